@@ -1,0 +1,2 @@
+language: typescript
+app: npx tsc && node lib/main.js

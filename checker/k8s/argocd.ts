@@ -1,0 +1,8 @@
+export const SYNC_WAVE = 'argocd.argoproj.io/sync-wave';
+export const SYNC_OPTIONS = 'argocd.argoproj.io/sync-options';
+export const COMPARE_OPTIONS = 'argocd.argoproj.io/compare-options';
+export const TRACKING_ID = 'argocd.argoproj.io/tracking-id';
+export const INSTANCE_LABELS: readonly string[] = ['argocd.argoproj.io/instance', 'app.kubernetes.io/instance'];
+
+/** Argo CD ignores a whole file that holds this text anywhere. */
+export const SKIP_FILE_DIRECTIVE = '+argocd:skip-file-rendering';

@@ -1,0 +1,17 @@
+import { SYNC_OPTIONS, SYNC_WAVE } from '../checker/k8s/argocd';
+import type { StringMap } from '../checker/k8s/objects';
+
+/** Workloads sync in wave 0, so everything that admits or guards them comes earlier. */
+const WAVES = {
+  /** SCCs, PodSecurityPolicies and the parameters of admission policies. */
+  definitions: -3,
+  /** RBAC and admission policies. */
+  rules: -2,
+  /** The bindings that switch admission policies on. */
+  bindings: -1,
+} as const;
+
+/** Argo CD annotations that sync an object early and prune it late, so that a rename leaves no gap. */
+export function syncOrder(wave: keyof typeof WAVES): StringMap {
+  return { [SYNC_WAVE]: String(WAVES[wave]), [SYNC_OPTIONS]: 'PruneLast=true' };
+}
