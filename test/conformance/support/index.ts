@@ -1,0 +1,2 @@
+export * from '../../../scripts/cluster';
+export * from './shared-data';
