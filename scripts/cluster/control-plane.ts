@@ -66,6 +66,8 @@ export class ControlPlane {
       `--controllers=${controllers.join(',')}`,
       '--secure-port=0',
       '--leader-elect=false',
+      // As on a real cluster: admission then sees each pod come from its controller, not from an administrator.
+      '--use-service-account-credentials',
       '--kube-api-qps=200',
       '--kube-api-burst=400',
     ]);
