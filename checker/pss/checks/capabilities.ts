@@ -1,0 +1,66 @@
+import { type Check, type ContainerSite, failure, type Offence, offence, type Rule } from '../check';
+import { quoted, setters, valuesOf } from '../wording';
+
+export const BASELINE_CAPABILITIES: readonly string[] = [
+  'AUDIT_WRITE',
+  'CHOWN',
+  'DAC_OVERRIDE',
+  'FOWNER',
+  'FSETID',
+  'KILL',
+  'MKNOD',
+  'NET_BIND_SERVICE',
+  'SETFCAP',
+  'SETGID',
+  'SETPCAP',
+  'SETUID',
+  'SYS_CHROOT',
+];
+export const RESTRICTED_CAPABILITIES: readonly string[] = ['NET_BIND_SERVICE'];
+
+function addedBeyond(allowed: readonly string[], containers: ContainerSite[]): Offence[] {
+  const offences: Offence[] = [];
+  for (const site of containers) {
+    for (const capability of site.context.capabilities?.add ?? []) {
+      if (!allowed.includes(capability)) offences.push(offence(site, 'securityContext.capabilities.add', capability));
+    }
+  }
+  return offences;
+}
+
+const mustNotAdd = (added: Offence[]): string =>
+  `${setters(added)} must not include ${quoted(valuesOf(added))} in securityContext.capabilities.add`;
+
+const baseline: Rule = ({ containers }) => {
+  const added = addedBeyond(BASELINE_CAPABILITIES, containers);
+  return failure(added, 'non-default capabilities', () => mustNotAdd(added));
+};
+
+const restricted: Rule = ({ containers }) => {
+  const kept = containers
+    .filter(({ context }) => !context.capabilities?.drop?.includes('ALL'))
+    .map((site) => offence(site, 'securityContext.capabilities.drop'));
+  const added = addedBeyond(RESTRICTED_CAPABILITIES, containers);
+  return failure([...kept, ...added], 'unrestricted capabilities', () =>
+    [
+      ...(kept.length > 0 ? [`${setters(kept)} must set securityContext.capabilities.drop=["ALL"]`] : []),
+      ...(added.length > 0 ? [mustNotAdd(added)] : []),
+    ].join('; '),
+  );
+};
+
+export const capabilitiesBaseline: Check = {
+  id: 'capabilities_baseline',
+  level: 'baseline',
+  revisions: [{ since: 0, rule: baseline }],
+};
+
+export const capabilitiesRestricted: Check = {
+  id: 'capabilities_restricted',
+  level: 'restricted',
+  replaces: capabilitiesBaseline.id,
+  revisions: [
+    { since: 22, rule: restricted },
+    { since: 25, rule: restricted, spares: 'windows' },
+  ],
+};

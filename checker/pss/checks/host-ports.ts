@@ -1,0 +1,17 @@
+import { type Check, failure, type Offence, offence, type Rule } from '../check';
+import { containerNames, namedUse, plural, valuesOf } from '../wording';
+
+const rule: Rule = ({ containers }) => {
+  const offences: Offence[] = [];
+  for (const site of containers) {
+    site.container.ports?.forEach(({ hostPort }, index) => {
+      if (hostPort) offences.push(offence(site, `ports[${index}].hostPort`, hostPort));
+    });
+  }
+  return failure(offences, 'hostPort', () => {
+    const ports = valuesOf(offences);
+    return `${namedUse('container', containerNames(offences))} ${plural('hostPort', ports)} ${ports.join(', ')}`;
+  });
+};
+
+export const hostPorts: Check = { id: 'hostPorts', level: 'baseline', revisions: [{ since: 0, rule }] };

@@ -1,0 +1,35 @@
+import type { Handler } from '../../k8s/pod';
+import { type Check, failure, type Offence, offence, type Rule, type Site } from '../check';
+import { containerNames, named, namedUse, valuesOf } from '../wording';
+
+const PROBES = ['livenessProbe', 'readinessProbe', 'startupProbe'] as const;
+const HOOKS = ['postStart', 'preStop'] as const;
+const ACTIONS = ['httpGet', 'tcpSocket'] as const;
+const REASON = 'probe or lifecycle host';
+
+const rule: Rule = ({ containers }) => {
+  const offences: Offence[] = [];
+  const inspect = (site: Site, field: string, handler: Handler | undefined): void => {
+    if (!handler) return;
+    for (const action of ACTIONS) {
+      const host = handler[action]?.host;
+      if (host) offences.push(offence(site, `${field}.${action}.host`, host));
+    }
+  };
+  for (const site of containers) {
+    const { lifecycle } = site.container;
+    for (const probe of PROBES) inspect(site, probe, site.container[probe]);
+    if (lifecycle) for (const hook of HOOKS) inspect(site, `lifecycle.${hook}`, lifecycle[hook]);
+  }
+  return failure(
+    offences,
+    REASON,
+    () => `${namedUse('container', containerNames(offences).sort())} ${named(REASON, valuesOf(offences))}`,
+  );
+};
+
+export const hostProbesAndHostLifecycle: Check = {
+  id: 'hostProbesAndHostLifecycle',
+  level: 'baseline',
+  revisions: [{ since: 34, rule }],
+};

@@ -1,0 +1,9 @@
+import { type Check, contextOffences, failure, type Rule } from '../check';
+import { setters } from '../wording';
+
+const rule: Rule = ({ containers }) => {
+  const offences = contextOffences(containers, 'privileged', (context) => context.privileged, Boolean);
+  return failure(offences, 'privileged', () => `${setters(offences)} must not set securityContext.privileged=true`);
+};
+
+export const privileged: Check = { id: 'privileged', level: 'baseline', revisions: [{ since: 0, rule }] };

@@ -1,0 +1,40 @@
+import { type Check, failure, type Offence, offence, type Revision } from '../check';
+import { named, setters, valuesOf } from '../wording';
+
+export const CLASSIC_SELINUX_TYPES: readonly string[] = ['container_t', 'container_init_t', 'container_kvm_t'];
+
+const revision = (since: number, allowedTypes: readonly string[]): Revision => ({
+  since,
+  rule({ sites }) {
+    const offences: Offence[] = [];
+    for (const site of sites) {
+      const options = site.context.seLinuxOptions;
+      if (!options) continue;
+      for (const key of ['type', 'user', 'role'] as const) {
+        const value = options[key];
+        if (!value || (key === 'type' && allowedTypes.includes(value))) continue;
+        offences.push(offence(site, `securityContext.seLinuxOptions.${key}`, value));
+      }
+    }
+    return failure(
+      offences,
+      'seLinuxOptions',
+      () => `${setters(offences)} set forbidden securityContext.seLinuxOptions: ${describe(offences)}`,
+    );
+  },
+});
+
+function describe(offences: Offence[]): string {
+  const at = (key: string): Offence[] => offences.filter(({ field }) => field.endsWith(key));
+  const types = valuesOf(at('type'));
+  return [
+    ...(types.length > 0 ? [named('type', types)] : []),
+    ...['user', 'role'].filter((key) => at(key).length > 0).map((key) => `${key} may not be set`),
+  ].join('; ');
+}
+
+export const seLinuxOptions: Check = {
+  id: 'seLinuxOptions',
+  level: 'baseline',
+  revisions: [revision(0, CLASSIC_SELINUX_TYPES), revision(31, [...CLASSIC_SELINUX_TYPES, 'container_engine_t'])],
+};

@@ -1,0 +1,22 @@
+import { type Check, contextOffences, failure, type Rule } from '../check';
+import { setters } from '../wording';
+
+const rule: Rule = ({ sites }) => {
+  const offences = contextOffences(
+    sites,
+    'windowsOptions.hostProcess',
+    (context) => context.windowsOptions?.hostProcess,
+    Boolean,
+  );
+  return failure(
+    offences,
+    'hostProcess',
+    () => `${setters(offences)} must not set securityContext.windowsOptions.hostProcess=true`,
+  );
+};
+
+export const windowsHostProcess: Check = {
+  id: 'windowsHostProcess',
+  level: 'baseline',
+  revisions: [{ since: 0, rule }],
+};
