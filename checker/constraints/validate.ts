@@ -1,0 +1,95 @@
+import {
+  crowdedWildcard,
+  fields,
+  filledText,
+  flag,
+  integer,
+  listOf,
+  quote,
+  type Schema,
+  text,
+  texts,
+  textThat,
+} from './shape';
+import type { CommonConstraints, IdRange } from './types';
+
+export const id = integer(0, Number.MAX_SAFE_INTEGER);
+export const idRanges = listOf(fields({}, { min: id, max: id }));
+export const seLinuxOptions = fields({}, { user: text, role: text, type: text, level: text });
+
+const SYSCTL_SEGMENT = /^[a-z0-9]([-_a-z0-9]*[a-z0-9])?$/;
+const LAST_SYSCTL_SEGMENT = /^([a-z0-9][-_a-z0-9]*)?[a-z0-9*]$/;
+
+/** The schemas of `CommonConstraints`. The two APIs differ in what may separate the parts of a sysctl's name. */
+export function commonFields(sysctlSeparator: RegExp): Record<keyof CommonConstraints, Schema> {
+  const isPattern = (pattern: string): boolean =>
+    pattern.length <= 253 &&
+    pattern
+      .split(sysctlSeparator)
+      .every((segment, index, all) => (index === all.length - 1 ? LAST_SYSCTL_SEGMENT : SYSCTL_SEGMENT).test(segment));
+  const sysctls = listOf(textThat(isPattern, 'a sysctl such as "kernel.msgmax", or a prefix such as "net.core.*"'));
+  return {
+    allowPrivilegeEscalation: flag,
+    defaultAllowPrivilegeEscalation: flag,
+    allowedCapabilities: texts,
+    defaultAddCapabilities: texts,
+    requiredDropCapabilities: texts,
+    allowedUnsafeSysctls: sysctls,
+    forbiddenSysctls: sysctls,
+    allowedFlexVolumes: listOf(fields({ driver: filledText })),
+    readOnlyRootFilesystem: flag,
+  };
+}
+
+export function* rangeProblems(path: string, ranges: readonly IdRange[] = []): Iterable<string> {
+  for (const [index, { min = 0, max = 0 }] of ranges.entries()) {
+    if (min > max) yield `${path}.ranges[${index}]: min ${min} is greater than max ${max}`;
+  }
+}
+
+/** `CommonConstraints` as either API stores them. */
+type Stored = { [Field in keyof CommonConstraints]?: CommonConstraints[Field] | null };
+
+function* capabilityProblems(prefix: string, policy: Stored): Iterable<string> {
+  const dropped = new Set(policy.requiredDropCapabilities);
+  if (dropped.size > 0 && policy.allowedCapabilities?.includes('*')) {
+    yield `${prefix}requiredDropCapabilities: must be [] when allowedCapabilities has "*"`;
+  }
+  for (const field of ['allowedCapabilities', 'defaultAddCapabilities'] as const) {
+    for (const capability of policy[field] ?? []) {
+      if (dropped.has(capability)) {
+        yield `${prefix}${field}: ${quote(capability)} is also in requiredDropCapabilities; remove it from one of them`;
+      }
+    }
+  }
+}
+
+/** Finds an entry of `patterns` that covers a sysctl or pattern, by look-up, so that long lists stay cheap. */
+function coveringPattern(sysctl: string, patterns: ReadonlySet<string>): string | undefined {
+  const prefixes = Array.from({ length: sysctl.length + 1 }, (_, length) => `${sysctl.slice(0, length)}*`);
+  return [sysctl, ...prefixes].find((pattern) => patterns.has(pattern));
+}
+
+function* sysctlProblems(prefix: string, policy: Stored): Iterable<string> {
+  for (const [field, opposite] of [
+    ['allowedUnsafeSysctls', 'forbiddenSysctls'],
+    ['forbiddenSysctls', 'allowedUnsafeSysctls'],
+  ] as const) {
+    const sysctls = policy[field] ?? [];
+    const opposites = new Set(policy[opposite]);
+    yield* crowdedWildcard(prefix + field, sysctls);
+    for (const sysctl of sysctls) {
+      const cover = coveringPattern(sysctl, opposites);
+      if (cover) yield `${prefix}${field}: ${quote(sysctl)} overlaps with ${quote(cover)} in ${opposite}`;
+    }
+  }
+}
+
+/** Conflicts among the common fields, whose paths start with `prefix`. */
+export function* commonProblems(prefix: string, policy: Stored): Iterable<string> {
+  yield* capabilityProblems(prefix, policy);
+  yield* sysctlProblems(prefix, policy);
+  if (policy.defaultAllowPrivilegeEscalation && !policy.allowPrivilegeEscalation) {
+    yield `${prefix}defaultAllowPrivilegeEscalation: true needs allowPrivilegeEscalation: true`;
+  }
+}
