@@ -3,7 +3,7 @@
 # so each template is written to meet the same level with and without them.
 apiVersion: security.openshift.io/v1
 kind: SecurityContextConstraints
-metadata: {name: restricted-v2}
+metadata: { name: restricted-v2 }
 priority: null
 allowHostDirVolumePlugin: false
 allowHostIPC: false
@@ -16,10 +16,10 @@ readOnlyRootFilesystem: false
 allowedCapabilities: [NET_BIND_SERVICE]
 defaultAddCapabilities: null
 requiredDropCapabilities: [ALL]
-runAsUser: {type: MustRunAsRange}
-seLinuxContext: {type: MustRunAs}
-fsGroup: {type: MustRunAs}
-supplementalGroups: {type: RunAsAny}
+runAsUser: { type: MustRunAsRange }
+seLinuxContext: { type: MustRunAs }
+fsGroup: { type: MustRunAs }
+supplementalGroups: { type: RunAsAny }
 seccompProfiles: [runtime/default]
 volumes: [configMap, csi, downwardAPI, emptyDir, ephemeral, persistentVolumeClaim, projected, secret]
 users: []
@@ -27,7 +27,7 @@ groups: []
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
-metadata: {name: 'system:openshift:scc:restricted-v2'}
+metadata: { name: "system:openshift:scc:restricted-v2" }
 rules:
   - apiGroups: [security.openshift.io]
     resources: [securitycontextconstraints]
@@ -36,9 +36,9 @@ rules:
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRoleBinding
-metadata: {name: 'system:openshift:scc:restricted-v2'}
-roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: 'system:openshift:scc:restricted-v2'}
-subjects: [{apiGroup: rbac.authorization.k8s.io, kind: Group, name: 'system:authenticated'}]
+metadata: { name: "system:openshift:scc:restricted-v2" }
+roleRef: { apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: "system:openshift:scc:restricted-v2" }
+subjects: [{ apiGroup: rbac.authorization.k8s.io, kind: Group, name: "system:authenticated" }]
 ---
 # orders needs no more than restricted-v2.
 apiVersion: v1
@@ -52,22 +52,22 @@ metadata:
 ---
 apiVersion: v1
 kind: ServiceAccount
-metadata: {name: api, namespace: orders}
+metadata: { name: api, namespace: orders }
 ---
 apiVersion: apps/v1
 kind: Deployment
-metadata: {name: api, namespace: orders}
+metadata: { name: api, namespace: orders }
 spec:
-  selector: {matchLabels: {app: api}}
+  selector: { matchLabels: { app: api } }
   template:
-    metadata: {labels: {app: api}}
+    metadata: { labels: { app: api } }
     spec:
       serviceAccountName: api
-      securityContext: {runAsNonRoot: true, seccompProfile: {type: RuntimeDefault}}
+      securityContext: { runAsNonRoot: true, seccompProfile: { type: RuntimeDefault } }
       containers:
         - name: api
           image: registry.example.com/orders/api:5.3.0
-          securityContext: {allowPrivilegeEscalation: false, capabilities: {drop: [ALL]}}
+          securityContext: { allowPrivilegeEscalation: false, capabilities: { drop: [ALL] } }
 ---
 # storage-operator's DaemonSet needs the host. It has no pods yet: no SCC admits them until main.ts grants one.
 apiVersion: v1
@@ -81,21 +81,21 @@ metadata:
 ---
 apiVersion: v1
 kind: ServiceAccount
-metadata: {name: node-plugin, namespace: storage-operator}
+metadata: { name: node-plugin, namespace: storage-operator }
 ---
 apiVersion: apps/v1
 kind: DaemonSet
-metadata: {name: node-plugin, namespace: storage-operator}
+metadata: { name: node-plugin, namespace: storage-operator }
 spec:
-  selector: {matchLabels: {app: node-plugin}}
+  selector: { matchLabels: { app: node-plugin } }
   template:
-    metadata: {labels: {app: node-plugin}}
+    metadata: { labels: { app: node-plugin } }
     spec:
       serviceAccountName: node-plugin
       hostNetwork: true
       containers:
         - name: plugin
           image: registry.example.com/storage/node-plugin:2.0.6
-          securityContext: {privileged: true}
-          volumeMounts: [{name: devices, mountPath: /dev}]
-      volumes: [{name: devices, hostPath: {path: /dev}}]
+          securityContext: { privileged: true }
+          volumeMounts: [{ name: devices, mountPath: /dev }]
+      volumes: [{ name: devices, hostPath: { path: /dev } }]
