@@ -30,7 +30,7 @@ export const EXAMPLE_FLEET: readonly ExampleCluster[] = [
   {
     name: 'openshift',
     version: CURRENT_VERSION,
-    crds: ['imports/schemas/securitycontextconstraints.yaml'],
+    crds: ['imports/schemas/scc.yaml'],
     waiting: ['node-plugin'],
     kinds: [...RBAC, 'securitycontextconstraints'],
     managedFields: true,

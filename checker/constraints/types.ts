@@ -4,13 +4,6 @@ export interface IdRange {
   max?: number;
 }
 
-export interface SeLinuxOptions {
-  user?: string;
-  role?: string;
-  type?: string;
-  level?: string;
-}
-
 /** The fields that SCCs and PodSecurityPolicies spell and mean alike. */
 export interface CommonConstraints {
   /** Whether a process may gain privileges, as through a setuid binary. The server reads an absent value as true. */

@@ -10,7 +10,7 @@ import {
   text,
   texts,
   textThat,
-} from './shape';
+} from '../support/shape';
 import type { CommonConstraints, IdRange } from './types';
 
 export const id = integer(0, Number.MAX_SAFE_INTEGER);

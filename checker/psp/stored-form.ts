@@ -1,5 +1,5 @@
-import { omitEmpty, omitUnset } from '../constraints/omit-empty';
 import type { IdRange } from '../constraints/types';
+import { omitEmpty, omitUnset } from '../support/omit-empty';
 import type { Psp, PspIdStrategy, PspSpec } from './types';
 
 function storedRange({ min, max }: IdRange): IdRange {

@@ -1,3 +1,6 @@
+import { commonFields, commonProblems, idRanges, rangeProblems, seLinuxOptions } from '../constraints/validate';
+import { isDnsSubdomain } from '../k8s/names';
+import type { StringMap } from '../k8s/objects';
 import {
   crowdedWildcard,
   fields,
@@ -12,10 +15,7 @@ import {
   repeats,
   type Schema,
   textThat,
-} from '../constraints/shape';
-import { commonFields, commonProblems, idRanges, rangeProblems, seLinuxOptions } from '../constraints/validate';
-import { isDnsSubdomain } from '../k8s/names';
-import type { StringMap } from '../k8s/objects';
+} from '../support/shape';
 import { storedPsp } from './stored-form';
 import {
   APPARMOR_ALLOWED,

@@ -1,5 +1,5 @@
-import { omitEmpty, omitUnset } from '../constraints/omit-empty';
 import { uniqueSorted } from '../support/collections';
+import { omitEmpty, omitUnset } from '../support/omit-empty';
 import { SCC_WILDCARD_VOLUMES, type Scc, type SccGroupStrategy, type SccVolume, type StoredScc } from './types';
 
 function storedVolumes({ volumes, allowHostDirVolumePlugin }: Scc): SccVolume[] {

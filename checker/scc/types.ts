@@ -1,5 +1,6 @@
-import { COMMON_VOLUME_TYPES, type CommonConstraints, type IdRange, type SeLinuxOptions } from '../constraints/types';
+import { COMMON_VOLUME_TYPES, type CommonConstraints, type IdRange } from '../constraints/types';
 import type { KubeObject } from '../k8s/objects';
+import type { SeLinuxOptions } from '../k8s/pod';
 
 /** What `*` stands for. */
 export const SCC_WILDCARD_VOLUMES = [...COMMON_VOLUME_TYPES, 'image', 'storageOS', 'vsphere'] as const;

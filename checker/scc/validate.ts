@@ -1,3 +1,4 @@
+import { commonFields, commonProblems, id, idRanges, rangeProblems, seLinuxOptions } from '../constraints/validate';
 import {
   emptyOr,
   fields,
@@ -10,8 +11,7 @@ import {
   type Schema,
   texts,
   valueThat,
-} from '../constraints/shape';
-import { commonFields, commonProblems, id, idRanges, rangeProblems, seLinuxOptions } from '../constraints/validate';
+} from '../support/shape';
 import { storedScc } from './stored-form';
 import { SCC_VOLUMES, type Scc, type SccFields, type SccUserStrategy, type StoredScc } from './types';
 

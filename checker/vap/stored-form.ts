@@ -1,5 +1,6 @@
-import { omitEmpty } from '../constraints/omit-empty';
-import type { AdmissionPolicy, AdmissionPolicyBinding, LabelSelector, MatchResources, ResourceRule } from './types';
+import type { LabelSelector } from '../k8s/selector';
+import { omitEmpty } from '../support/omit-empty';
+import type { AdmissionPolicy, AdmissionPolicyBinding, MatchResources, ResourceRule } from './types';
 
 function storedSelector(selector: LabelSelector | undefined): LabelSelector {
   const { matchLabels, matchExpressions } = selector ?? {};

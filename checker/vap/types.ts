@@ -1,13 +1,5 @@
-import type { KubeObject, StringMap } from '../k8s/objects';
-
-export interface LabelSelector {
-  matchLabels?: StringMap;
-  matchExpressions?: readonly {
-    key: string;
-    operator: 'In' | 'NotIn' | 'Exists' | 'DoesNotExist';
-    values?: readonly string[];
-  }[];
-}
+import type { KubeObject } from '../k8s/objects';
+import type { LabelSelector } from '../k8s/selector';
 
 export interface ResourceRule {
   /** `''` is the core group. */

@@ -1,3 +1,6 @@
+import { isDnsLabel, isDnsSubdomain, isQualifiedName } from '../k8s/names';
+import { groupOf } from '../k8s/objects';
+import type { LabelSelector } from '../k8s/selector';
 import {
   anything,
   crowdedWildcard,
@@ -18,15 +21,12 @@ import {
   type Schema,
   text,
   textThat,
-} from '../constraints/shape';
-import { isDnsLabel, isDnsSubdomain, isQualifiedName } from '../k8s/names';
-import { groupOf } from '../k8s/objects';
+} from '../support/shape';
 import { storedBinding, storedPolicy } from './stored-form';
 import type {
   AdmissionPolicy,
   AdmissionPolicyBinding,
   AdmissionPolicySpec,
-  LabelSelector,
   MatchResources,
   ResourceRule,
 } from './types';

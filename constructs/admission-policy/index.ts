@@ -1,0 +1,6 @@
+export {
+  type BindingOptions,
+  ValidatingAdmissionPolicyBinding,
+  type ValidatingAdmissionPolicyBindingProps,
+} from './binding';
+export { ValidatingAdmissionPolicy, type ValidatingAdmissionPolicyProps } from './policy';

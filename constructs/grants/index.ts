@@ -1,0 +1,2 @@
+export type { Grantee, GrantOptions } from './grantee';
+export type { UsablePolicy } from './usable-policy';

@@ -1,0 +1,2 @@
+export type { BuiltInTemplate } from './built-ins';
+export { PodSecurityPolicyTemplate, type PodSecurityPolicyTemplateProps } from './template';

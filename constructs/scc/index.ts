@@ -1,0 +1,2 @@
+export type { SccPreset } from './presets';
+export { SecurityContextConstraints, type SecurityContextConstraintsProps } from './security-context-constraints';
