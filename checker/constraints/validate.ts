@@ -20,26 +20,27 @@ export const seLinuxOptions = fields({}, { user: text, role: text, type: text, l
 const SYSCTL_SEGMENT = /^[a-z0-9]([-_a-z0-9]*[a-z0-9])?$/;
 const LAST_SYSCTL_SEGMENT = /^([a-z0-9][-_a-z0-9]*)?[a-z0-9*]$/;
 
-/** The schemas of `CommonConstraints`. The two APIs differ in what may separate the parts of a sysctl's name. */
-export function commonFields(sysctlSeparator: RegExp): Record<keyof CommonConstraints, Schema> {
-  const isPattern = (pattern: string): boolean =>
-    pattern.length <= 253 &&
-    pattern
-      .split(sysctlSeparator)
-      .every((segment, index, all) => (index === all.length - 1 ? LAST_SYSCTL_SEGMENT : SYSCTL_SEGMENT).test(segment));
-  const sysctls = listOf(textThat(isPattern, 'a sysctl such as "kernel.msgmax", or a prefix such as "net.core.*"'));
-  return {
-    allowPrivilegeEscalation: flag,
-    defaultAllowPrivilegeEscalation: flag,
-    allowedCapabilities: texts,
-    defaultAddCapabilities: texts,
-    requiredDropCapabilities: texts,
-    allowedUnsafeSysctls: sysctls,
-    forbiddenSysctls: sysctls,
-    allowedFlexVolumes: listOf(fields({ driver: filledText })),
-    readOnlyRootFilesystem: flag,
-  };
+function isSysctlPattern(pattern: string): boolean {
+  const segments = pattern.split('.');
+  const last = segments.pop() ?? '';
+  return (
+    pattern.length <= 253 && LAST_SYSCTL_SEGMENT.test(last) && segments.every((segment) => SYSCTL_SEGMENT.test(segment))
+  );
 }
+
+const sysctls = listOf(textThat(isSysctlPattern, 'a sysctl such as "kernel.msgmax", or a prefix such as "net.core.*"'));
+
+export const COMMON_FIELDS: Record<keyof CommonConstraints, Schema> = {
+  allowPrivilegeEscalation: flag,
+  defaultAllowPrivilegeEscalation: flag,
+  allowedCapabilities: texts,
+  defaultAddCapabilities: texts,
+  requiredDropCapabilities: texts,
+  allowedUnsafeSysctls: sysctls,
+  forbiddenSysctls: sysctls,
+  allowedFlexVolumes: listOf(fields({ driver: filledText })),
+  readOnlyRootFilesystem: flag,
+};
 
 export function* rangeProblems(path: string, ranges: readonly IdRange[] = []): Iterable<string> {
   for (const [index, { min = 0, max = 0 }] of ranges.entries()) {

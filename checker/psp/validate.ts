@@ -1,4 +1,4 @@
-import { commonFields, commonProblems, idRanges, rangeProblems, seLinuxOptions } from '../constraints/validate';
+import { COMMON_FIELDS, commonProblems, idRanges, rangeProblems, seLinuxOptions } from '../constraints/validate';
 import { isDnsSubdomain } from '../k8s/names';
 import type { StringMap } from '../k8s/objects';
 import {
@@ -35,7 +35,7 @@ const port = integer(-(2 ** 31), 2 ** 31 - 1);
 const groupStrategy = fields({ rule: oneOf(['MustRunAs', 'MayRunAs', 'RunAsAny']) }, { ranges: idRanges });
 
 export const PSP_SPEC_FIELDS: Record<keyof PspSpec, Schema> = {
-  ...commonFields(/[./]/),
+  ...COMMON_FIELDS,
   privileged: flag,
   hostIPC: flag,
   hostNetwork: flag,

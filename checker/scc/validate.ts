@@ -1,4 +1,4 @@
-import { commonFields, commonProblems, id, idRanges, rangeProblems, seLinuxOptions } from '../constraints/validate';
+import { COMMON_FIELDS, commonProblems, id, idRanges, rangeProblems, seLinuxOptions } from '../constraints/validate';
 import {
   emptyOr,
   fields,
@@ -19,7 +19,7 @@ const uidBound = valueThat(Number.isSafeInteger, 'a whole number');
 const groupStrategy = fields({}, { type: emptyOr(oneOf(['MustRunAs', 'RunAsAny'])), ranges: idRanges });
 
 export const SCC_FIELDS: Record<keyof SccFields, Schema> = {
-  ...commonFields(/\./),
+  ...COMMON_FIELDS,
   priority: integer(0, 2 ** 31 - 1),
   allowPrivilegedContainer: flag,
   allowHostDirVolumePlugin: flag,

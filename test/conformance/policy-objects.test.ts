@@ -45,7 +45,8 @@ function* variantsOf(value: any, key = ''): Iterable<any> {
   }
 }
 
-const plain = (value: unknown) => JSON.parse(JSON.stringify(value));
+/** The server writes null for one absent list, `allowedRuntimeClassNames`. */
+const plain = (value: unknown) => JSON.parse(JSON.stringify(value, (_, field) => field ?? undefined));
 
 /** Where we and the server differ on whether an object is valid, or on what it is stored as. */
 async function disagreements(cluster: Cluster, path: string, objects: any[], problemsOf: any, storedForm: any) {

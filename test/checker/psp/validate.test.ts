@@ -13,6 +13,7 @@ test('the four strategies are enough', () => {
 });
 
 test.each([
+  [{ forbiddenSysctls: ['net/core/*'] }, 'spec.forbiddenSysctls[0]: expected a sysctl'],
   [{ fsGroup: undefined }, 'spec.fsGroup: is required'],
   [{ runAsGroup: { rule: 'MustRunAs' } }, 'spec.runAsGroup.ranges: MustRunAs needs at least one range'],
   [{ allowedHostPaths: [{ pathPrefix: '/var/../etc' }] }, 'spec.allowedHostPaths[0].pathPrefix: expected a path'],
