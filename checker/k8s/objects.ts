@@ -25,6 +25,8 @@ export interface ObjectMeta {
   annotations?: StringMap;
   ownerReferences?: OwnerReference[];
   managedFields?: ManagedFieldsEntry[];
+  /** What a snapshot left out. */
+  $dropped?: string[];
 }
 
 export interface KubeObject {
@@ -47,10 +49,21 @@ export function groupOf(apiVersion: string): string {
   return apiVersion.slice(0, Math.max(0, apiVersion.indexOf('/')));
 }
 
+/** Kinds that old manifests and owner references name in a group that they have left. */
+const MOVED_KINDS = new Map([
+  ['Deployment.extensions', 'Deployment.apps'],
+  ['ReplicaSet.extensions', 'ReplicaSet.apps'],
+  ['DaemonSet.extensions', 'DaemonSet.apps'],
+  ['PodSecurityPolicy.extensions', 'PodSecurityPolicy.policy'],
+  ['DeploymentConfig', 'DeploymentConfig.apps.openshift.io'],
+  ['SecurityContextConstraints', 'SecurityContextConstraints.security.openshift.io'],
+]);
+
 /** A kind as kubectl qualifies it: `Pod`, `Deployment.apps`. */
 export function groupKind({ apiVersion = '', kind }: { apiVersion?: string; kind: string }): string {
   const group = groupOf(apiVersion);
-  return group ? `${kind}.${group}` : kind;
+  const key = group ? `${kind}.${group}` : kind;
+  return MOVED_KINDS.get(key) ?? key;
 }
 
 /** Equal for two objects exactly when a cluster can hold only one of them. */

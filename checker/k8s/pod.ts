@@ -102,6 +102,9 @@ export const APPARMOR_ANNOTATION_PREFIX = 'container.apparmor.security.beta.kube
 export const SECCOMP_CONTAINER_ANNOTATION_PREFIX = 'container.seccomp.security.alpha.kubernetes.io/';
 export const SECCOMP_POD_ANNOTATION = 'seccomp.security.alpha.kubernetes.io/pod';
 
+/** The volume that the server adds for the service account's token, without its random suffix. */
+export const TOKEN_VOLUME = 'kube-api-access';
+
 export function containersOf(spec: PodSpec): Container[] {
   const { initContainers, containers, ephemeralContainers } = spec;
   if (!initContainers && !ephemeralContainers) return containers;

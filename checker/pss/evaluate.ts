@@ -45,7 +45,7 @@ export function checksOf({ level, version }: Standard): ActiveCheck[] {
 export function evaluate(pod: Pod, standard: Standard): Evaluation {
   const violations: Violation[] = [];
   const parts: string[] = [];
-  for (const [check, { reason, detail, offences }] of failuresOf(pod, standard)) {
+  for (const [check, { reason, detail, offences }] of failuresOf(pod, checksOf(standard))) {
     parts.push(`${reason} (${detail})`);
     for (const { container, field, value } of offences) violations.push({ check, reason, container, field, value });
   }
@@ -54,14 +54,33 @@ export function evaluate(pod: Pod, standard: Standard): Evaluation {
 
 /** The verdict alone, which stops at the first failure. */
 export function passes(pod: Pod, standard: Standard): boolean {
-  return failuresOf(pod, standard, 1).length === 0;
+  return failuresOf(pod, checksOf(standard), 1).length === 0;
 }
 
-function failuresOf(pod: Pod, standard: Standard, limit = Number.POSITIVE_INFINITY): [string, Failure][] {
+/** Whether two standards hold a pod to the same rules. */
+export function areEquivalent(a: Standard, b: Standard): boolean {
+  const [first, second] = [checksOf(a), checksOf(b)];
+  return first.length === second.length && first.every(({ revision }, index) => revision === second[index]?.revision);
+}
+
+/** The first version with Pod Security Admission on by default. */
+const OLDEST_SERVER = 'v1.23';
+const relaxedChecks = new Map<Level, ActiveCheck[]>();
+
+/** Whether a pod that passes the latest version of a level would fail it on an old server. */
+export function needsNewServer(pod: Pod, level: Level): boolean {
+  const checks = getOrAdd(relaxedChecks, level, () => {
+    const latest = checksOf({ level, version: 'latest' }).map(({ revision }) => revision);
+    return checksOf({ level, version: OLDEST_SERVER }).filter(({ revision }) => !latest.includes(revision));
+  });
+  return failuresOf(pod, checks, 1).length > 0;
+}
+
+function failuresOf(pod: Pod, checks: ActiveCheck[], limit = Number.POSITIVE_INFINITY): [string, Failure][] {
   const failures: [string, Failure][] = [];
-  if (standard.level === 'privileged') return failures;
+  if (checks.length === 0) return failures;
   const view = viewOf(pod);
-  for (const { check, revision } of checksOf(standard)) {
+  for (const { check, revision } of checks) {
     const failure = isSpared(revision, pod.spec) ? undefined : revision.rule(view);
     if (failure && failures.push([check.id, failure]) >= limit) break;
   }

@@ -1,0 +1,82 @@
+import type { Cluster } from '../cluster/types';
+import { NAME_LABEL, type Namespace } from '../k8s/namespace';
+import type { Workload } from '../workloads/types';
+import { type Variant, variantsOf } from '../workloads/variants';
+import { MECHANISMS } from './mechanisms';
+import type { Mechanism, Outcome, Request, Stage, Verdict } from './stage';
+
+export interface Step extends Outcome {
+  stage: string;
+}
+
+/** A request that has been through every stage, so `pod` is what Pod Security Admission saw. */
+export interface Admission extends Request {
+  steps: Step[];
+  verdict: Verdict;
+}
+
+/** A denial outranks a doubt. */
+export function worstVerdict(outcomes: readonly { verdict: Verdict }[]): Verdict {
+  if (outcomes.some(({ verdict }) => verdict === 'denied')) return 'denied';
+  return outcomes.some(({ verdict }) => verdict === 'unknown') ? 'unknown' : 'allowed';
+}
+
+/** One cluster's admission chain. */
+export class Chain {
+  private readonly prepared: [string, (namespace: Namespace) => Stage][] = [];
+
+  constructor(
+    readonly cluster: Cluster,
+    mechanisms: readonly Mechanism[] = MECHANISMS,
+  ) {
+    for (const mechanism of mechanisms) {
+      const stageIn = mechanism.prepare(cluster);
+      if (stageIn) this.prepared.push([mechanism.id, stageIn]);
+    }
+  }
+
+  /** One that the snapshot lacks is taken to be new. */
+  namespace(name: string): Namespace {
+    const { namespaces } = this.cluster;
+    return (
+      namespaces.get(name) ?? {
+        apiVersion: 'v1',
+        kind: 'Namespace',
+        metadata: { name, labels: { [NAME_LABEL]: name } },
+      }
+    );
+  }
+
+  /** Later stages run after a denial too, so that a report can give every cause at once. */
+  admitter(name: string): (workload: Workload, variant: Variant) => Admission {
+    const namespace = this.namespace(name);
+    const stages = this.prepared.map(([id, stageIn]) => ({ id, stage: stageIn(namespace) }));
+    return (workload, variant) => {
+      const admission: Admission = {
+        workload,
+        variant,
+        pod: variant.pod,
+        isFinal: true,
+        steps: [],
+        verdict: 'allowed',
+      };
+      for (const { id, stage } of stages) {
+        const outcome = stage(admission);
+        if (!outcome) continue;
+        admission.steps.push({ stage: id, ...outcome });
+        admission.pod = outcome.pod ?? admission.pod;
+        admission.isFinal &&= !outcome.leavesUnknownDefaults;
+      }
+      admission.verdict = worstVerdict(admission.steps);
+      return admission;
+    };
+  }
+
+  /** Every pod that the namespace's workloads may make next. */
+  admitAll(name: string): Admission[] {
+    const workloads = this.cluster.workloads.get(name);
+    if (!workloads) return [];
+    const admit = this.admitter(name);
+    return workloads.flatMap((workload) => variantsOf(workload).map((variant) => admit(workload, variant)));
+  }
+}

@@ -1,0 +1,38 @@
+import { objectsOf } from '../cluster/types';
+import { KINDS } from '../k8s/kinds';
+import type { KubeObject } from '../k8s/objects';
+import { serviceAccountOf } from '../k8s/pod';
+import { withHostPorts, withProfileFields, withTokenVolume } from '../k8s/pod-defaults';
+import type { Mechanism } from './stage';
+
+/** What the server adds to a template before any policy sees it. */
+export const serverDefaults: Mechanism = {
+  id: 'defaults',
+  prepare(cluster) {
+    const accounts = objectsOf<KubeObject & { automountServiceAccountToken?: boolean }>(cluster, KINDS.serviceAccount);
+    const tokenless = new Set(
+      accounts
+        .filter((account) => account.automountServiceAccountToken === false)
+        .map(({ metadata }) => `${metadata.namespace}/${metadata.name}`),
+    );
+    return (namespace) =>
+      ({ pod, variant }) => {
+        const { spec } = pod;
+        const getsToken =
+          variant.origin === 'template' &&
+          (spec.automountServiceAccountToken ?? !tokenless.has(`${namespace.metadata.name}/${serviceAccountOf(spec)}`));
+        return { verdict: 'allowed', pod: withHostPorts(getsToken ? withTokenVolume(pod) : pod) };
+      };
+  },
+};
+
+export const profileFields: Mechanism = {
+  id: 'profiles',
+  prepare:
+    ({ server }) =>
+    () =>
+    ({ pod }) => {
+      const withFields = withProfileFields(pod, server);
+      return withFields === pod ? undefined : { verdict: 'allowed', pod: withFields };
+    },
+};

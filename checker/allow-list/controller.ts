@@ -1,0 +1,53 @@
+import type { Controller } from '../workloads/types';
+import { labels, metadataOf, objectOf, ownerReferences } from './metadata';
+import { detail, flag, integer, list, oneOf, record, reducerOf, text, texts, volatile } from './shape';
+
+export const selector = record({
+  matchLabels: labels,
+  matchExpressions: list(
+    record(
+      { key: text, operator: oneOf('In', 'NotIn', 'Exists', 'DoesNotExist'), values: texts },
+      { required: ['key', 'operator'] },
+    ),
+  ),
+});
+
+const noAnnotations = (): boolean => false;
+
+const job = {
+  parallelism: detail(integer),
+  completions: detail(integer),
+  backoffLimit: detail(integer),
+  activeDeadlineSeconds: detail(integer),
+  ttlSecondsAfterFinished: detail(integer),
+  suspend: detail(flag),
+  // Reduced by itself, as a pod.
+  template: volatile,
+};
+
+const metadata = metadataOf(noAnnotations, { ownerReferences });
+
+const builtInSpec = record({
+  ...job,
+  replicas: integer,
+  paused: flag,
+  schedule: detail(text),
+  concurrencyPolicy: detail(text),
+  strategy: detail(record({ type: text })),
+  updateStrategy: detail(record({ type: text })),
+  volumeClaimTemplates: list(
+    record({ apiVersion: volatile, kind: volatile, metadata: metadataOf(noAnnotations), status: volatile }),
+  ),
+  jobTemplate: detail(record({ metadata: metadataOf(noAnnotations), spec: record(job) })),
+});
+
+/** A built-in controller without its pod template. */
+export const reduceController = reducerOf<Controller>(objectOf(metadata, { spec: builtInSpec }));
+
+/** A custom controller without its pod template. Nothing is known of its other fields. */
+export const reduceCustomController = reducerOf<Controller>(
+  objectOf(metadata, { spec: record({ template: volatile }) }),
+);
+
+/** An object of any kind, down to its name, labels and owners. */
+export const reduceToMetadata = reducerOf<Controller>(objectOf(metadata));

@@ -1,0 +1,114 @@
+import { COMPARE_OPTIONS, SYNC_OPTIONS, TRACKING_ID } from '../k8s/argocd';
+import { CARRIED, CHART } from '../k8s/marks';
+import { type DeclaredKeys, LAST_APPLIED, type Namespace } from '../k8s/namespace';
+import { isRecord, type ManagedFieldsEntry, type Manifest, type StringMap } from '../k8s/objects';
+import { uniqueSorted } from '../support/collections';
+import { FieldError } from '../support/errors';
+import { metadataOf, noteDroppedAnnotations, objectOf } from './metadata';
+import {
+  anything,
+  type Depth,
+  type Fields,
+  flag,
+  list,
+  record,
+  reducerOf,
+  text,
+  textMap,
+  texts,
+  volatile,
+} from './shape';
+
+const ANNOTATIONS = new Set([
+  CHART,
+  COMPARE_OPTIONS,
+  SYNC_OPTIONS,
+  TRACKING_ID,
+  'field.cattle.io/projectId',
+  'meta.helm.sh/release-name',
+  'openshift.io/sa.scc.mcs',
+  'openshift.io/sa.scc.supplemental-groups',
+  'openshift.io/sa.scc.uid-range',
+  'security.openshift.io/MinimallySufficientPodSecurityStandard',
+]);
+
+/** Field managers whose labels and annotations go when Argo CD applies a manifest without them. */
+const APPLIERS = new Set(['argocd-controller', 'kubectl', 'kubectl-last-applied']);
+
+/** OpenShift's label syncer acts on who owns these. */
+const isPodSecurityKey = (key: string): boolean =>
+  /^f:(pod-security\.kubernetes\.io|security\.openshift\.io)\//.test(key);
+
+const declaredKeys = record({ labels: texts, annotations: texts });
+const checkDeclared = reducerOf<DeclaredKeys>(declaredKeys);
+
+const check = reducerOf<Namespace>(
+  objectOf(
+    metadataOf(() => true, {
+      labels: textMap,
+      managedFields: list(record({ manager: text, operation: text, fieldsV1: anything })),
+    }),
+    { spec: volatile, $declared: declaredKeys, $terminating: flag },
+  ),
+);
+
+export function reduceNamespace(object: Manifest, depth: Depth): Namespace {
+  const namespace = check(object, depth === 'whole' ? depth : 'policies');
+  if (depth === 'whole') return namespace;
+  const { name, labels, annotations = {}, managedFields } = namespace.metadata;
+  const $declared = namespace.$declared ?? declaredIn(annotations, managedFields);
+  const carried = new Set($declared.annotations);
+  const kept = Object.entries(annotations).filter(([key]) => ANNOTATIONS.has(key) || carried.has(key));
+  const metadata = {
+    name,
+    labels,
+    annotations: kept.length > 0 ? Object.fromEntries(kept) : undefined,
+    managedFields: managedFields?.flatMap(podSecurityOwnership),
+    $dropped: namespace.metadata.$dropped,
+  };
+  noteDroppedAnnotations(metadata, { annotations }, 'policies');
+  const isTerminating = namespace.$terminating || object.metadata.deletionTimestamp;
+  return {
+    apiVersion: 'v1',
+    kind: 'Namespace',
+    metadata,
+    $declared: $declared.labels?.length || $declared.annotations?.length ? $declared : undefined,
+    $terminating: isTerminating ? true : undefined,
+  };
+}
+
+function declaredIn(annotations: StringMap, managedFields: ManagedFieldsEntry[] = []): DeclaredKeys {
+  const applied = parsedAnnotation(annotations, LAST_APPLIED).metadata;
+  const carried = checkDeclared(parsedAnnotation(annotations, CARRIED), 'security');
+  const appliers = managedFields.filter(
+    ({ manager = '', operation }) => operation === 'Apply' && APPLIERS.has(manager),
+  );
+  const keysOf = (field: keyof DeclaredKeys): string[] =>
+    uniqueSorted([
+      ...Object.keys((isRecord(applied) && applied[field]) || {}),
+      ...(carried[field] ?? []),
+      ...appliers.flatMap((entry) => ownedKeys(entry, field).map((key) => key.slice('f:'.length))),
+    ]).filter((key) => key !== LAST_APPLIED);
+  return { labels: keysOf('labels'), annotations: keysOf('annotations') };
+}
+
+function parsedAnnotation(annotations: StringMap, key: string): Fields {
+  try {
+    const value: unknown = JSON.parse(annotations[key] || '{}');
+    if (isRecord(value)) return value;
+  } catch {}
+  throw new FieldError('must hold a JSON object', ['metadata', 'annotations', key]);
+}
+
+function ownedKeys({ fieldsV1 }: ManagedFieldsEntry, field: keyof DeclaredKeys): string[] {
+  return Object.keys(fieldsV1?.['f:metadata']?.[`f:${field}`] ?? {}).filter((key) => key.startsWith('f:'));
+}
+
+function podSecurityOwnership(entry: ManagedFieldsEntry): ManagedFieldsEntry[] {
+  const owned = (['labels', 'annotations'] as const).flatMap((field) => {
+    const keys = ownedKeys(entry, field).filter(isPodSecurityKey).sort();
+    return keys.length > 0 ? [[`f:${field}`, Object.fromEntries(keys.map((key) => [key, {}]))] as const] : [];
+  });
+  const { manager, operation } = entry;
+  return owned.length > 0 ? [{ manager, operation, fieldsV1: { 'f:metadata': Object.fromEntries(owned) } }] : [];
+}

@@ -1,0 +1,167 @@
+// The kinds that decide admission, other than namespaces.
+import { MARK_PREFIX } from '../k8s/marks';
+import type { KubeObject } from '../k8s/objects';
+import { selector } from './controller';
+import { labels, metadataOf, objectOf } from './metadata';
+import { seLinuxOptions } from './pod';
+import { flag, integer, list, noteDropped, oneOf, record, reducerOf, type Shape, text, texts } from './shape';
+
+const PSP_ANNOTATION =
+  /^((seccomp|apparmor)\.security\.\w+\.kubernetes\.io\/(allowed|default)Profile|serviceaccount\.cluster\.cattle\.io\/pod-security|podsecuritypolicy\.rbac\.user\.cattle\.io\/)/;
+
+export const policyMetadata = metadataOf((key) => key.startsWith(MARK_PREFIX) || PSP_ANNOTATION.test(key), { labels });
+
+const ranges = list(record({ min: integer, max: integer }));
+
+const commonConstraints = {
+  allowPrivilegeEscalation: flag,
+  defaultAllowPrivilegeEscalation: flag,
+  allowedCapabilities: texts,
+  defaultAddCapabilities: texts,
+  requiredDropCapabilities: texts,
+  allowedUnsafeSysctls: texts,
+  forbiddenSysctls: texts,
+  allowedFlexVolumes: list(record({ driver: text })),
+  readOnlyRootFilesystem: flag,
+  volumes: texts,
+};
+
+export const scc = objectOf(policyMetadata, {
+  ...commonConstraints,
+  priority: integer,
+  allowPrivilegedContainer: flag,
+  allowHostDirVolumePlugin: flag,
+  allowHostIPC: flag,
+  allowHostNetwork: flag,
+  allowHostPID: flag,
+  allowHostPorts: flag,
+  seccompProfiles: texts,
+  userNamespaceLevel: text,
+  runAsUser: record({ type: text, uid: integer, uidRangeMin: integer, uidRangeMax: integer }),
+  seLinuxContext: record({ type: text, seLinuxOptions }),
+  fsGroup: record({ type: text, ranges }),
+  supplementalGroups: record({ type: text, ranges }),
+  users: texts,
+  groups: texts,
+});
+
+const idRule = record({ rule: text, ranges }, { required: ['rule'] });
+
+const pspSpec = record(
+  {
+    ...commonConstraints,
+    privileged: flag,
+    hostIPC: flag,
+    hostNetwork: flag,
+    hostPID: flag,
+    hostPorts: ranges,
+    allowedHostPaths: list(record({ pathPrefix: text, readOnly: flag })),
+    allowedCSIDrivers: list(record({ name: text })),
+    allowedProcMountTypes: texts,
+    runAsUser: idRule,
+    runAsGroup: idRule,
+    fsGroup: idRule,
+    supplementalGroups: idRule,
+    seLinux: record({ rule: text, seLinuxOptions }),
+    runtimeClass: record({ allowedRuntimeClassNames: texts, defaultRuntimeClassName: text }),
+  },
+  { required: ['runAsUser', 'fsGroup', 'supplementalGroups', 'seLinux'] },
+);
+
+export const psp = objectOf(policyMetadata, { spec: pspSpec }, ['spec']);
+
+const role = objectOf(policyMetadata, {
+  rules: list(
+    record({ apiGroups: texts, resources: texts, resourceNames: texts, verbs: texts, nonResourceURLs: texts }),
+  ),
+  aggregationRule: record({ clusterRoleSelectors: list(selector) }),
+});
+
+const roleBinding = record(
+  {
+    apiVersion: text,
+    kind: text,
+    metadata: policyMetadata,
+    roleRef: record({ apiGroup: text, kind: text, name: text }, { required: ['kind', 'name'] }),
+    subjects: list(record({ apiGroup: text, kind: text, name: text, namespace: text }, { required: ['kind', 'name'] })),
+  },
+  {
+    required: ['roleRef'],
+    // People's names stay out of Git. Only what can match a service account bears on a workload's next pod.
+    finish(copy, _original, depth) {
+      const subjects = copy.subjects as { kind: string; name: string }[] | undefined;
+      const kept = subjects?.filter(({ kind, name }) => kind === 'ServiceAccount' || name.startsWith('system:'));
+      if (depth === 'whole' || kept?.length === subjects?.length) return;
+      copy.subjects = kept;
+      if (depth === 'policies') noteDropped(copy, 'subjects');
+    },
+  },
+);
+
+export const resourceRules = list(
+  record({
+    apiGroups: texts,
+    apiVersions: texts,
+    operations: texts,
+    resources: texts,
+    resourceNames: texts,
+    scope: text,
+  }),
+);
+
+const matchResources = record({
+  resourceRules,
+  excludeResourceRules: resourceRules,
+  namespaceSelector: selector,
+  objectSelector: selector,
+  matchPolicy: oneOf('Exact', 'Equivalent'),
+});
+
+export const namedExpressions = list(record({ name: text, expression: text }, { required: ['name', 'expression'] }));
+
+export const validations = list(
+  record({ expression: text, message: text, messageExpression: text, reason: text }, { required: ['expression'] }),
+);
+
+const admissionPolicySpec = record(
+  {
+    matchConstraints: matchResources,
+    matchConditions: namedExpressions,
+    variables: namedExpressions,
+    validations,
+    auditAnnotations: list(record({ key: text, valueExpression: text }, { required: ['key', 'valueExpression'] })),
+    paramKind: record({ apiVersion: text, kind: text }, { required: ['apiVersion', 'kind'] }),
+    failurePolicy: oneOf('Fail', 'Ignore'),
+  },
+  { required: ['matchConstraints'] },
+);
+
+const bindingSpec = record(
+  {
+    policyName: text,
+    validationActions: list(oneOf('Deny', 'Warn', 'Audit')),
+    matchResources,
+    paramRef: record({ name: text, namespace: text, selector, parameterNotFoundAction: oneOf('Allow', 'Deny') }),
+  },
+  { required: ['policyName', 'validationActions'] },
+);
+
+export const admissionPolicy = objectOf(policyMetadata, { spec: admissionPolicySpec }, ['spec']);
+export const admissionPolicyBinding = objectOf(policyMetadata, { spec: bindingSpec }, ['spec']);
+
+const SHAPES: Record<string, Shape> = {
+  ServiceAccount: objectOf(policyMetadata, { automountServiceAccountToken: flag }),
+  'Role.rbac.authorization.k8s.io': role,
+  'ClusterRole.rbac.authorization.k8s.io': role,
+  'RoleBinding.rbac.authorization.k8s.io': roleBinding,
+  'ClusterRoleBinding.rbac.authorization.k8s.io': roleBinding,
+  'SecurityContextConstraints.security.openshift.io': scc,
+  'PodSecurityPolicy.policy': psp,
+  'ValidatingAdmissionPolicy.admissionregistration.k8s.io': admissionPolicy,
+  'ValidatingAdmissionPolicyBinding.admissionregistration.k8s.io': admissionPolicyBinding,
+};
+
+/** By `groupKind`. */
+export const POLICY_REDUCERS = new Map(
+  Object.entries(SHAPES).map(([kind, shape]) => [kind, reducerOf<KubeObject>(shape)]),
+);

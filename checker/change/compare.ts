@@ -1,0 +1,59 @@
+import type { Admission } from '../admission/chain';
+import { identityOf } from '../k8s/objects';
+import { byOwner, findingsOf, type Remark, remarksOn } from '../report/findings';
+import type { ChangeReport } from '../report/types';
+import { groupBy } from '../support/collections';
+
+type Effects = Pick<ChangeReport, 'newlyRejected' | 'undecided' | 'alreadyRejected' | 'newlyAdmitted'>;
+
+/** One pod under the change, and the pod that it takes the place of. */
+export interface Pair {
+  now: Admission;
+  /** Absent for a new workload. */
+  before?: Admission;
+}
+
+/** A pod that the change leaves alone is compared with itself, and any other with its like in the old workload. */
+export function pairsOf(today: readonly Admission[], changed: readonly Admission[]): Pair[] {
+  const earlier = groupBy(today, ({ workload }) => identityOf(workload.object));
+  const byText = new Map(
+    Array.from(earlier, ([identity, all]) => [identity, new Map(all.map((each) => [each.variant.text, each]))]),
+  );
+  return changed.map((now) => {
+    const identity = identityOf(now.workload.object);
+    const candidates = earlier.get(identity) ?? [];
+    const { text, injected } = now.variant;
+    const alike = (): Admission | undefined => {
+      const withSidecars = candidates.filter(({ variant }) => injected.length > 0 && variant.injected.length > 0);
+      return withSidecars.find(({ verdict }) => verdict !== 'denied') ?? withSidecars[0] ?? candidates[0];
+    };
+    return { now, before: byText.get(identity)?.get(text) ?? alike() };
+  });
+}
+
+export function effectsOf(namespace: string, pairs: readonly Pair[]): Effects {
+  const effects: Effects = { newlyRejected: [], undecided: [], alreadyRejected: [], newlyAdmitted: [] };
+  const denials = (some: Pair[]): Remark[] =>
+    some.flatMap(({ now }) => remarksOn(now)).filter(({ verdict }) => verdict === 'denied');
+  for (const [owner, group] of byOwner(pairs, ({ now }) => now)) {
+    const denied = group.filter(({ now }) => now.verdict === 'denied');
+    const broken = denied.filter(({ before }) => before?.verdict !== 'denied');
+    if (broken.length > 0) effects.newlyRejected.push(...findingsOf(namespace, denials(broken)));
+    else if (denied.length > 0) effects.alreadyRejected.push(...findingsOf(namespace, denials(denied)));
+    else if (group.some(({ now, before }) => before?.verdict === 'denied' && now.verdict === 'allowed')) {
+      effects.newlyAdmitted.push({ namespace, ...owner });
+    }
+    if (broken.length === 0) effects.undecided.push(...findingsOf(namespace, group.flatMap(newDoubts)));
+  }
+  return effects;
+}
+
+/** A doubt that was there before is not the change's doing. */
+function newDoubts({ now, before }: Pair): Remark[] {
+  if (now.verdict !== 'unknown' || before?.verdict === 'denied') return [];
+  const known = before ? remarksOn(before) : [];
+  return remarksOn(now).filter(
+    ({ verdict, step, message }) =>
+      verdict === 'unknown' && !known.some((old) => old.step.stage === step.stage && old.message === message),
+  );
+}

@@ -1,0 +1,92 @@
+// Reasons to stop a change other than a workload that it rejects.
+import { ageOf, gapsOf } from '../cluster/evidence';
+import { whyUnserved } from '../cluster/served';
+import type { Cluster } from '../cluster/types';
+import { SKIP_FILE_DIRECTIVE } from '../k8s/argocd';
+import { KINDS, KNOWN_KINDS, keyOf } from '../k8s/kinds';
+import { isDnsLabel } from '../k8s/names';
+import { describeRef, groupKind, identityOf, type Manifest, refOf } from '../k8s/objects';
+import { areEquivalent } from '../pss/evaluate';
+import { levelLabel, MODES, POD_SECURITY_LABELS, versionLabel } from '../pss/labels';
+import { isLevel, isStandardVersion, isStricter, LEVELS, type Standard } from '../pss/levels';
+import type { Problem } from '../report/types';
+import { counted } from '../support/text';
+import { templatePath } from '../workloads/from-object';
+
+/** What the server would refuse, by `groupKind`. Loaded on use, as most changes hold none of these. */
+const VALIDATORS: Record<string, (manifest: Manifest) => string[]> = {
+  Namespace: namespaceProblems,
+  [keyOf(KINDS.scc)]: (manifest) =>
+    (require('../scc/validate') as typeof import('../scc/validate')).sccProblems(manifest),
+  [keyOf(KINDS.psp)]: (manifest) =>
+    (require('../psp/validate') as typeof import('../psp/validate')).pspProblems(manifest),
+  [keyOf(KINDS.admissionPolicy)]: (manifest) =>
+    (require('../vap/validate') as typeof import('../vap/validate')).policyProblems(manifest),
+  [keyOf(KINDS.admissionPolicyBinding)]: (manifest) =>
+    (require('../vap/validate') as typeof import('../vap/validate')).bindingProblems(manifest),
+};
+
+export function isNamespaced(manifest: Manifest): boolean {
+  return KNOWN_KINDS.get(groupKind(manifest))?.namespaced ?? templatePath(manifest) !== undefined;
+}
+
+export function manifestProblems(cluster: Cluster, manifests: readonly Manifest[]): Problem[] {
+  const seen = new Set<string>();
+  return manifests.flatMap((manifest) => {
+    const kind = groupKind(manifest);
+    const unserved = whyUnserved(cluster, manifest);
+    const messages = unserved
+      ? [`the cluster does not serve it: ${unserved}`]
+      : Object.hasOwn(VALIDATORS, kind)
+        ? (VALIDATORS[kind]?.(manifest) ?? [])
+        : [];
+    const isGenerated = manifest.metadata.name === manifest.metadata.generateName;
+    if (seen.has(identityOf(manifest)) && !isGenerated)
+      messages.push('it is declared twice, and Argo CD would apply only one of the two');
+    seen.add(identityOf(manifest));
+    if (!manifest.metadata.namespace && isNamespaced(manifest)) {
+      messages.push('it has no namespace, so it cannot be judged. Set one, or give the default namespace');
+    }
+    if (JSON.stringify(manifest).includes(SKIP_FILE_DIRECTIVE))
+      messages.push(`it holds "${SKIP_FILE_DIRECTIVE}", so Argo CD would skip its whole file`);
+    return messages.map((message) => ({ subject: describeRef(refOf(manifest)), message }));
+  });
+}
+
+function namespaceProblems({ metadata: { name, labels } }: Manifest): string[] {
+  const problems = isDnsLabel(name) ? [] : ['a namespace name has at most 63 lower-case letters, digits and "-"'];
+  for (const [key, value] of Object.entries(labels ?? {})) {
+    if (!key.startsWith('pod-security.kubernetes.io/')) continue;
+    if (!POD_SECURITY_LABELS.includes(key)) problems.push(`${key} is not a Pod Security label`);
+    if (MODES.map(levelLabel).includes(key) && !isLevel(value))
+      problems.push(`${key} is "${value}". Use one of ${LEVELS.join(', ')}`);
+    if (MODES.map(versionLabel).includes(key) && !isStandardVersion(value))
+      problems.push(`${key} is "${value}". Use "latest" or such as "v1.34"`);
+  }
+  return problems;
+}
+
+/** Moving the version counts, since a newer one has more checks and an older one fewer allowances. */
+export function isTightening(from: Standard, to: Standard): boolean {
+  return isStricter(to.level, from.level) || (to.level === from.level && !areEquivalent(from, to));
+}
+
+export interface Freshness {
+  now: Date;
+  maxAgeDays: number;
+}
+
+/** Why the snapshot cannot show that tightening is safe, in a namespace or anywhere. */
+export function whyUnproven(
+  cluster: Cluster,
+  namespace: string | undefined,
+  { now, maxAgeDays }: Freshness,
+): string | undefined {
+  const age = ageOf(cluster, now);
+  if (age !== undefined && age > maxAgeDays) {
+    return `the snapshot is ${counted(Math.floor(age), 'day')} old, past the limit of ${maxAgeDays}. Refresh it with \`podsec snapshot\``;
+  }
+  if (namespace === undefined) return cluster.facts.gaps[0]?.cause;
+  const isNew = cluster.namespaces.size > 0 && !cluster.namespaces.has(namespace) && !cluster.workloads.has(namespace);
+  return isNew ? undefined : gapsOf(cluster, namespace)[0];
+}

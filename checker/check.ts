@@ -1,0 +1,24 @@
+import { readManifests } from './change/manifests';
+import { type ChangeOptions, changeOf } from './change/review';
+import { sourcesOf } from './input/sources';
+import { buildReport, type ReportOptions } from './report/build';
+import type { Report } from './report/types';
+import { Inputs } from './snapshot/inputs';
+import { InputError } from './support/errors';
+
+export { hasFailed } from './report/build';
+
+export interface CheckOptions extends Omit<ReportOptions, 'change'>, Pick<ChangeOptions, 'defaultNamespace'> {
+  /** Files or folders of manifests to lay over the snapshot. */
+  manifests?: readonly string[];
+  kubeVersion?: string;
+}
+
+/** What `podsec check` does. */
+export function checkFiles(paths: readonly string[], options: CheckOptions = {}): Report {
+  if (paths.includes('-') && options.manifests?.includes('-'))
+    throw new InputError('Standard input can give the snapshot or the manifests, not both.');
+  const inputs = new Inputs(paths, options.kubeVersion);
+  const change = options.manifests && changeOf(readManifests(sourcesOf(options.manifests)), options);
+  return buildReport(inputs.cluster, { ...options, change });
+}

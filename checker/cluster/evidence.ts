@@ -1,0 +1,34 @@
+import { BUILT_IN_CONTROLLERS } from '../k8s/kinds';
+import { getOrAdd, groupBy } from '../support/collections';
+import type { Cluster, Facts, Gap } from './types';
+
+export const DUMP_COMMAND = 'kubectl get namespaces,all -A -o json';
+
+const DAY = 24 * 60 * 60 * 1000;
+export const DEFAULT_MAX_AGE_DAYS = 30;
+
+/** In days; nothing for a dump. */
+export function ageOf({ facts }: Cluster, now: Date): number | undefined {
+  return facts.capturedAt === undefined ? undefined : Math.max(0, (now.getTime() - Date.parse(facts.capturedAt)) / DAY);
+}
+
+/** What the snapshot as a whole lacks, beyond the gaps that its header lists. */
+export function missingKinds({ listed, unread }: Facts, counts: { namespaces: number; workloads: number }): Gap[] {
+  const causes: string[] = [];
+  const isWorkloadKind = (kind: string): boolean => kind === 'Pod' || BUILT_IN_CONTROLLERS.has(kind);
+  const refused = unread.filter((kind) => kind === 'Namespace' || isWorkloadKind(kind));
+  if (refused.length > 0) causes.push(`the capture could not list ${refused.join(', ')}`);
+  else if (counts.namespaces === 0) causes.push('the input holds no Namespace objects, so their labels are missing');
+  else if (counts.workloads === 0 && !(listed.includes('Pod') && listed.includes('CronJob.batch'))) {
+    causes.push('the input holds namespaces but no workloads (pods and their controllers)');
+  }
+  return causes.map((cause) => ({ cause }));
+}
+
+const gapsByFacts = new WeakMap<Facts, Map<string | undefined, Gap[]>>();
+
+/** Why a namespace may hold workloads that the snapshot does not show. */
+export function gapsOf({ facts }: Cluster, namespace: string): string[] {
+  const gaps = getOrAdd(gapsByFacts, facts, () => groupBy(facts.gaps, (gap) => gap.namespace));
+  return [...(gaps.get(undefined) ?? []), ...(gaps.get(namespace) ?? [])].map(({ cause }) => cause);
+}

@@ -1,0 +1,51 @@
+import { utf8Chunks } from './decode';
+import { formatNamed, type Piece } from './format';
+import type { Source } from './sources';
+import { Window } from './window';
+
+const BYTE_ORDER_MARK = '\xef\xbb\xbf';
+const STARTS_AS_JSON = /^(?:---)?\s*(?:\{\s*["}]|\[)/;
+
+/** See `Format.split`. */
+export function* piecesOf(source: Source, guess: boolean): Iterable<Piece> {
+  const window = new Window(utf8Chunks(source));
+  try {
+    if (window.peek(3) === BYTE_ORDER_MARK) window.take(3);
+    yield* formatNamed(STARTS_AS_JSON.test(window.peek(4096)) ? 'json' : 'yaml').split(window, guess);
+  } finally {
+    window.close();
+  }
+}
+
+export interface Position {
+  line: number;
+  column: number;
+}
+
+/** Where an index in a piece's text is in the file. */
+export function offsetIn(piece: Piece, text: string, index: number): number {
+  const position = Buffer.byteLength(text.slice(0, index));
+  return piece.offset + position + (piece.cut && position >= piece.cut.at ? piece.cut.length : 0);
+}
+
+/** Counts lines in one more reading of the source, which costs less than counting them for every file. */
+export function positionsAt(source: Source, ascendingOffsets: readonly number[]): Position[] {
+  const positions: Position[] = [];
+  let [line, lineStart, chunkStart] = [1, 0, 0];
+  const reach = (offset: number): void => {
+    for (let next; (next = ascendingOffsets[positions.length]) !== undefined && next <= offset; ) {
+      positions.push({ line, column: next - lineStart + 1 });
+    }
+  };
+  for (const chunk of utf8Chunks(source)) {
+    for (let index = chunk.indexOf(0x0a); index >= 0; index = chunk.indexOf(0x0a, index + 1)) {
+      reach(chunkStart + index);
+      line++;
+      lineStart = chunkStart + index + 1;
+    }
+    if (positions.length === ascendingOffsets.length) break;
+    chunkStart += chunk.length;
+  }
+  reach(Number.POSITIVE_INFINITY);
+  return positions;
+}

@@ -1,0 +1,8 @@
+// The annotations that we put on what we emit.
+export const MARK_PREFIX = 'cdk8s-podsec/';
+
+/** The id of the `ClusterSecurity` that emitted an object. It shows what Argo CD will prune when a manifest goes. */
+export const CHART = `${MARK_PREFIX}chart`;
+
+/** The keys that a Namespace took over from whoever applied it before, as JSON. */
+export const CARRIED = `${MARK_PREFIX}carried`;

@@ -1,0 +1,24 @@
+import type { KubeObject } from './objects';
+
+export const LAST_APPLIED = 'kubectl.kubernetes.io/last-applied-configuration';
+export const NAME_LABEL = 'kubernetes.io/metadata.name';
+
+export interface DeclaredKeys {
+  labels?: string[];
+  annotations?: string[];
+}
+
+export interface Namespace extends KubeObject {
+  /** What an earlier apply declared, and the next would remove unless it declares them too. */
+  $declared?: DeclaredKeys;
+  $terminating?: boolean;
+  /** Set once a change's manifest is laid over it. */
+  $applied?: { labels: string[]; isNew: boolean };
+}
+
+const SYSTEM_NAMESPACE = /^(kube-system|kube-public|kube-node-lease|openshift|openshift-.*|cattle-.*)$/;
+
+/** Namespaces that the platform runs. Their violations are reported, but are not the user's to fix. */
+export function isSystemNamespace(name: string): boolean {
+  return SYSTEM_NAMESPACE.test(name);
+}

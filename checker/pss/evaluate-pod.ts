@@ -1,0 +1,20 @@
+import { checkedPod } from '../allow-list/pod';
+import { withHostPorts, withProfileFields } from '../k8s/pod-defaults';
+import { InputError } from '../support/errors';
+import { type Evaluation, evaluate } from './evaluate';
+import { isLevel, isStandardVersion, LEVELS, type Level } from './levels';
+
+export interface EvaluateOptions {
+  level: Level;
+  /** Such as `v1.34`. @default 'latest' */
+  version?: string;
+}
+
+/** What Pod Security Admission says of a pod as submitted. Throws for a field of the wrong type. */
+export function evaluatePod(pod: object, { level, version = 'latest' }: EvaluateOptions): Evaluation {
+  if (!isLevel(level))
+    throw new InputError(`${JSON.stringify(level)} is not a level. Use one of ${LEVELS.join(', ')}.`);
+  if (!isStandardVersion(version))
+    throw new InputError(`${JSON.stringify(version)} is not a version. Use "latest" or such as "v1.34".`);
+  return evaluate(withProfileFields(withHostPorts(checkedPod(pod, 'security'))), { level, version });
+}

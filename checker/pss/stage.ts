@@ -1,0 +1,52 @@
+import type { Mechanism, Outcome, Request } from '../admission/stage';
+import type { Cluster } from '../cluster/types';
+import type { Namespace } from '../k8s/namespace';
+import { evaluate, needsNewServer } from './evaluate';
+import { enforcedStandard } from './labels';
+import { describeStandard, type Standard, versionOn } from './levels';
+
+const ALLOWED: Outcome = { verdict: 'allowed' };
+
+export function isExempt({ settings }: Cluster, namespace: string): boolean {
+  return settings.exemptNamespaces.includes(namespace);
+}
+
+/** What the server enforces in a namespace, at the version that it really applies. */
+export function standardInForce(cluster: Cluster, { metadata }: Namespace): Standard {
+  const { level, version } = enforcedStandard(metadata.labels ?? {}, cluster.settings.defaults.enforce);
+  return {
+    level: isExempt(cluster, metadata.name) ? 'privileged' : level,
+    version: versionOn(cluster.server, version),
+  };
+}
+
+/** What Pod Security Admission would say of a pod if it enforced this standard. */
+export function judgeAt(
+  cluster: Cluster,
+  standard: Standard,
+  { pod, isFinal }: Pick<Request, 'pod' | 'isFinal'>,
+): Outcome {
+  const { runtimeClassName } = pod.spec;
+  const isSpared = runtimeClassName && cluster.settings.exemptRuntimeClasses.includes(runtimeClassName);
+  if (isSpared || standard.level === 'privileged') return ALLOWED;
+  const { message, violations } = evaluate(pod, standard);
+  if (message === null) {
+    const dependsOnServer = standard.version === 'latest' && needsNewServer(pod, standard.level);
+    return dependsOnServer
+      ? { verdict: 'unknown', message: 'it passes only on newer servers; give the Kubernetes version' }
+      : ALLOWED;
+  }
+  // Defaults can supply a field that is missing. They never change one that is set.
+  if (!isFinal && violations.every(({ value }) => value === undefined)) {
+    return { verdict: 'unknown', message: 'it passes only if admission fills in its security context' };
+  }
+  return { verdict: 'denied', policy: describeStandard(standard), message, violations };
+}
+
+export const podSecurityAdmission: Mechanism = {
+  id: 'podSecurity',
+  prepare: (cluster) => (namespace) => {
+    const standard = standardInForce(cluster, namespace);
+    return (request) => judgeAt(cluster, standard, request);
+  },
+};

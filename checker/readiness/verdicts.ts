@@ -1,0 +1,49 @@
+import type { Admission } from '../admission/chain';
+import type { Outcome, Verdict } from '../admission/stage';
+import type { Cluster } from '../cluster/types';
+import { describeStandard, type Level, type Standard, type StandardVersion } from '../pss/levels';
+import { judgeAt } from '../pss/stage';
+import { getOrAdd } from '../support/collections';
+import { topOf } from '../workloads/join';
+
+/** How one namespace's pods fare under any standard. Each pod is judged once for each. */
+export class Verdicts {
+  private readonly outcomes = new Map<string, Map<Admission, Outcome>>();
+
+  constructor(
+    private readonly cluster: Cluster,
+    private readonly admissions: readonly Admission[],
+  ) {}
+
+  of(admission: Admission, standard: Standard): Outcome {
+    const outcomes = getOrAdd(this.outcomes, describeStandard(standard), () => new Map());
+    return getOrAdd(outcomes, admission, () => judgeAt(this.cluster, standard, admission));
+  }
+
+  /** The worst verdict on any pod. */
+  at(standard: Standard): Verdict {
+    if (standard.level === 'privileged') return 'allowed';
+    const any = (verdict: Verdict): boolean =>
+      this.admissions.some((admission) => this.of(admission, standard).verdict === verdict);
+    return any('denied') ? 'denied' : any('unknown') ? 'unknown' : 'allowed';
+  }
+
+  doubtsAt(standard: Standard): string[] {
+    if (standard.level === 'privileged') return [];
+    return this.admissions.flatMap((admission) => {
+      const { verdict, message } = this.of(admission, standard);
+      if (verdict !== 'unknown') return [];
+      const { kind, name } = topOf(admission.workload);
+      return [`${kind} ${name}: ${message}`];
+    });
+  }
+
+  /** Null if that depends on a verdict that is unknown. */
+  strictestPassing(version: StandardVersion): Level | null {
+    for (const level of ['restricted', 'baseline'] as const) {
+      const verdict = this.at({ level, version });
+      if (verdict !== 'denied') return verdict === 'allowed' ? level : null;
+    }
+    return 'privileged';
+  }
+}

@@ -1,0 +1,82 @@
+import { Chain } from '../admission/chain';
+import { type Change, overlay } from '../change/overlay';
+import { Review } from '../change/review';
+import { ageOf, DEFAULT_MAX_AGE_DAYS } from '../cluster/evidence';
+import { type Cluster, namespaceNames } from '../cluster/types';
+import { formatKubeVersion } from '../k8s/version';
+import { NEWEST_KNOWN_VERSION } from '../pss/levels';
+import { assess } from '../readiness/assess';
+import { InputError } from '../support/errors';
+import { matcherOf } from '../support/patterns';
+import type { NamespaceReport, Report, SnapshotSummary } from './types';
+
+export interface ReportOptions {
+  change?: Change;
+  /** How old a captured snapshot may be and still justify tightening. */
+  maxAgeDays?: number;
+  /** Patterns for the namespaces to report on. A change is always judged whole. */
+  namespaces?: readonly string[];
+  now?: Date;
+}
+
+export function buildReport(cluster: Cluster, options: ReportOptions = {}): Report {
+  const { change, maxAgeDays = DEFAULT_MAX_AGE_DAYS, now = new Date() } = options;
+  const today = new Chain(cluster);
+  const chain = change ? new Chain(overlay(cluster, change)) : today;
+  const review = change && new Review(today, chain, change, { now, maxAgeDays });
+  const names = namespaceNames(chain.cluster);
+  const shown = new Set(options.namespaces ? matching(names, options.namespaces) : names);
+  // A namespace at a time, so that only its pods are held parsed.
+  const namespaces = names.flatMap((name) => {
+    if (!review && !shown.has(name)) return [];
+    const admissions = chain.admitAll(name);
+    review?.add(name, admissions);
+    return shown.has(name) ? [assess(chain, name, admissions)] : [];
+  });
+  return {
+    formatVersion: 1,
+    snapshot: describeSnapshot(cluster, now),
+    summary: summaryOf(namespaces),
+    change: review?.finish(),
+    namespaces,
+  };
+}
+
+function matching(names: readonly string[], patterns: readonly string[]): string[] {
+  return patterns.flatMap((pattern) => {
+    const matches = pattern === '' ? [] : names.filter(matcherOf([pattern]));
+    if (matches.length === 0) throw new InputError(`No namespace in the snapshot matches "${pattern}".`);
+    return matches;
+  });
+}
+
+function summaryOf(namespaces: readonly NamespaceReport[]): Report['summary'] {
+  const summary = { violating: 0, unknown: 0, ready: 0, enforced: 0, exempt: 0 };
+  for (const { status } of namespaces) summary[status]++;
+  return summary;
+}
+
+function describeSnapshot(cluster: Cluster, now: Date): SnapshotSummary {
+  const { facts, server } = cluster;
+  const age = ageOf(cluster, now);
+  const newest = formatKubeVersion(NEWEST_KNOWN_VERSION);
+  const notes: string[] = [];
+  if (server === undefined) notes.push(`The Kubernetes version is not known, so "latest" is read as ${newest}.`);
+  else if (server > NEWEST_KNOWN_VERSION) notes.push(`This release knows the checks up to ${newest}, and uses those.`);
+  return {
+    kubeVersion: facts.kubeVersion ?? null,
+    capturedAt: facts.capturedAt ?? null,
+    ageDays: age === undefined ? null : Math.floor(age),
+    gaps: facts.gaps.filter(({ namespace }) => namespace === undefined).map(({ cause }) => cause),
+    notes,
+  };
+}
+
+/** Whether there is something to act on. */
+export function hasFailed({ change, namespaces }: Report): boolean {
+  if (change) return !change.safe;
+  return namespaces.some(
+    ({ system, status, findings }) =>
+      !system && (status === 'violating' || findings.some(({ verdict }) => verdict === 'denied')),
+  );
+}

@@ -1,0 +1,95 @@
+// Turns what is known of each pod into what is said of each workload.
+import type { Admission, Step } from '../admission/chain';
+import type { Violation } from '../pss/evaluate';
+import { groupBy, uniqueBy } from '../support/collections';
+import { topOf } from '../workloads/join';
+import type { Variant } from '../workloads/variants';
+import type { Finding, ViolationReport } from './types';
+
+/** One group for each top-most owner. */
+export function byOwner<T>(
+  items: readonly T[],
+  admissionOf: (item: T) => Admission,
+): [{ kind: string; name: string }, T[]][] {
+  const groups = groupBy(items, (item) => {
+    const { kind, name } = topOf(admissionOf(item).workload);
+    return `${kind}/${name}`;
+  });
+  return Array.from(groups.values(), (group) => [topOf(admissionOf(group[0] as T).workload), group]);
+}
+
+interface Faults {
+  variant: Variant;
+  message?: string;
+  violations?: Violation[];
+}
+
+/** A fault that a template and its pods share is given once, as the template's. */
+export function mergedViolations(faults: readonly Faults[]): ViolationReport[] {
+  const distinct = uniqueBy(
+    faults,
+    ({ message = '', violations = [] }) => message + violations.map(({ value }) => value).join(),
+  );
+  const reports = distinct.flatMap(({ variant, violations = [] }) =>
+    violations.map(({ check, reason, container, field, value }): ViolationReport => {
+      const injected = (container !== undefined && variant.injected.includes(container)) || undefined;
+      return { check, reason, container, field, value, origin: variant.origin, injected };
+    }),
+  );
+  if (distinct.length < 2) return reports;
+  return uniqueBy(reports, ({ check, container, field, value }) =>
+    [check, container, field.replace(/\[\d+\]/g, ''), value].join(),
+  );
+}
+
+/** The message that names the most faults. */
+export function fullestMessage(faults: readonly Faults[]): string {
+  return (
+    faults.reduce((best, each) => ((each.violations?.length ?? 0) > (best.violations?.length ?? 0) ? each : best))
+      .message ?? ''
+  );
+}
+
+export interface Remark {
+  admission: Admission;
+  step: Step;
+  verdict: Finding['verdict'];
+  message: string;
+}
+
+/** What the stages had to say against a pod. */
+export function remarksOn(admission: Admission): Remark[] {
+  const remarks: Remark[] = [];
+  for (const step of admission.steps) {
+    if (step.verdict !== 'allowed')
+      remarks.push({ admission, step, verdict: step.verdict, message: step.message ?? '' });
+    for (const message of step.warnings ?? []) remarks.push({ admission, step, verdict: 'warned', message });
+  }
+  return remarks;
+}
+
+export function findingsOf(namespace: string, remarks: readonly Remark[]): Finding[] {
+  return byOwner(remarks, ({ admission }) => admission).flatMap(([owner, ofOwner]) => {
+    const alike = groupBy(ofOwner, ({ step, verdict, message }) =>
+      [verdict, step.stage, step.violations ? step.policy : message].join(),
+    );
+    return Array.from(alike.values(), (group): Finding => {
+      const { step, verdict } = group[0] as Remark;
+      const faults = group.map(({ admission, step, message }) => ({
+        variant: admission.variant,
+        message,
+        violations: step.violations,
+      }));
+      const policy = verdict === 'warned' ? undefined : step.policy;
+      return {
+        namespace,
+        ...owner,
+        verdict,
+        stage: step.stage,
+        policy,
+        message: fullestMessage(faults),
+        violations: mergedViolations(faults),
+      };
+    });
+  });
+}

@@ -1,0 +1,118 @@
+// schemas/report.schema.json is generated from these types: `npm run schemas`.
+import type { Level } from '../pss/levels';
+
+/** What `podsec check --format json` prints. */
+export interface Report {
+  formatVersion: 1;
+  /** The id of the `ClusterSecurity` that made the report. */
+  cluster?: string;
+  snapshot: SnapshotSummary;
+  summary: Record<Status, number>;
+  /** Present when manifests are laid over the snapshot. `namespaces` then shows the cluster with them applied. */
+  change?: ChangeReport;
+  namespaces: NamespaceReport[];
+}
+
+export interface SnapshotSummary {
+  /** Null when neither the snapshot nor the user gave it. */
+  kubeVersion: string | null;
+  /** Null for a dump, which does not tell when it was taken. */
+  capturedAt: string | null;
+  ageDays: number | null;
+  /** What the snapshot as a whole lacks. With any entry here, no namespace is ready. */
+  gaps: string[];
+  /** Limits of the answer that do not make it unknown. */
+  notes: string[];
+}
+
+export type Status = 'violating' | 'unknown' | 'ready' | 'enforced' | 'exempt';
+
+export interface StandardReport {
+  level: Level;
+  /** `latest`, or such as `v1.34`. */
+  version: string;
+}
+
+export interface NamespaceReport {
+  name: string;
+  status: Status;
+  /** The platform runs it, so its violations do not set the exit code. */
+  system: boolean;
+  /** The strictest of its valid labels, else restricted. On OpenShift, what its controllers would choose. */
+  target: StandardReport;
+  /** What the server enforces, by label or by the cluster's default. */
+  enforced: StandardReport;
+  /** The strictest level that every workload meets; null without evidence. */
+  strictestPassing: Level | null;
+  workloadCount: number;
+  /** The workloads that fall short of the target or of the enforced level. */
+  workloads: WorkloadReport[];
+  /** The workloads that an SCC, a PSP or an admission policy denies, warns of or cannot judge. */
+  findings: Finding[];
+  /** The evidence that is missing. */
+  unknowns: string[];
+}
+
+export interface WorkloadReport {
+  kind: string;
+  name: string;
+  /** The standard that it fails. */
+  standard: StandardReport;
+  /** The API server's text after `violates PodSecurity "level:version": `. */
+  message: string;
+  /** The strictest level that it meets. */
+  passes: Level;
+  violations: ViolationReport[];
+}
+
+export interface ViolationReport {
+  /** The check's id. */
+  check: string;
+  /** The API server's short name for the fault. */
+  reason: string;
+  /** Absent for a field of the pod itself. */
+  container?: string;
+  /** From the root of the pod, such as `spec.containers[0].securityContext.privileged`. */
+  field: string;
+  /** Absent where the fault is that the field is not set. */
+  value?: string | number | boolean;
+  /** `pod` when only a running pod has the fault, and no template. */
+  origin: 'template' | 'pod';
+  /** The container is in no template, so a webhook added it. */
+  injected?: true;
+}
+
+/** What one stage of admission says of one workload. */
+export interface Finding {
+  namespace?: string;
+  kind: string;
+  name: string;
+  verdict: 'denied' | 'unknown' | 'warned';
+  stage: string;
+  /** The standard or policy that decided. */
+  policy?: string;
+  message: string;
+  violations: ViolationReport[];
+}
+
+export interface ChangeReport {
+  /** False if anything is newly rejected or undecided, or there is a problem. */
+  safe: boolean;
+  newlyRejected: Finding[];
+  /** Admitted today, and with the change no longer known to be. */
+  undecided: Finding[];
+  /** Other reasons to stop the change. */
+  problems: Problem[];
+  alreadyRejected: Finding[];
+  newlyAdmitted: { namespace: string; kind: string; name: string }[];
+  /** The namespaces in which the enforced standard moves. */
+  levels: { namespace: string; from: StandardReport; to: StandardReport }[];
+  /** Effects to know of that do not stop the change. */
+  notes: Problem[];
+}
+
+export interface Problem {
+  /** Such as `Namespace shop`. */
+  subject: string;
+  message: string;
+}

@@ -1,0 +1,4 @@
+import { serve } from '../input/second-thread';
+import { entryConverter } from './entries';
+
+serve(entryConverter);

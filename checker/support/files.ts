@@ -1,0 +1,12 @@
+import { mkdirSync } from 'node:fs';
+import { dirname } from 'node:path';
+import { accessing } from './errors';
+
+/** Writes a file whole or not at all, making its folder if needed. */
+export function writeWhole(path: string, content: string | Buffer): void {
+  const writeFileAtomic = require('write-file-atomic') as typeof import('write-file-atomic');
+  accessing(path, () => {
+    mkdirSync(dirname(path), { recursive: true });
+    writeFileAtomic.sync(path, content);
+  });
+}

@@ -1,0 +1,88 @@
+import { reduceController, reduceCustomController } from '../allow-list/controller';
+import { reducePod } from '../allow-list/pod';
+import type { Depth } from '../allow-list/shape';
+import { BUILT_IN_CONTROLLERS } from '../k8s/kinds';
+import { groupKind, isRecord, type Manifest } from '../k8s/objects';
+import type { Pod } from '../k8s/pod';
+import { sortedBy } from '../support/collections';
+import { below, FieldError, type FieldPath } from '../support/errors';
+import type { Controller, Workload } from './types';
+
+const TEMPLATE = ['spec', 'template'];
+const JOB_TEMPLATE = ['spec', 'jobTemplate', 'spec', 'template'];
+
+export function valueAt(object: unknown, path: readonly string[]): unknown {
+  return path.reduce((value, key) => (isRecord(value) ? value[key] : undefined), object);
+}
+
+/** Where an object holds a pod template, or should. */
+export function templatePath(object: Manifest): string[] | undefined {
+  const kind = groupKind(object);
+  if (BUILT_IN_CONTROLLERS.has(kind)) return kind === 'CronJob.batch' ? JOB_TEMPLATE : TEMPLATE;
+  return [TEMPLATE, JOB_TEMPLATE].find((path) => valueAt(object, [...path, 'spec', 'containers']) != null);
+}
+
+/** Gives nothing for an object that makes no pods. */
+export function workloadOf(object: Manifest, depth: Depth): Workload | undefined {
+  const isStored = depth !== 'whole' && (object.$pods !== undefined || object.$revisions !== undefined);
+  if (groupKind(object) === 'Pod' && !isStored) {
+    const { apiVersion, kind, metadata } = reduceCustomController(shellOf(object), 'security');
+    const ofStatefulSet = metadata.ownerReferences?.some((owner) => owner.kind === 'StatefulSet');
+    const pod = reducePod(object, depth);
+    return {
+      object: { apiVersion, kind, metadata },
+      revisions: [],
+      pods: [JSON.stringify(ofStatefulSet ? withClaimsInOrder(pod) : pod)],
+    };
+  }
+  const path = templatePath(object);
+  if (!path && !isStored) return undefined;
+  const template = path && valueAt(object, path);
+  if (path && template == null && !isStored) throw new FieldError('is missing', [...path]);
+  return {
+    object: controllerOf(object, depth),
+    template: template == null ? undefined : podText(template, path as string[], depth),
+    revisions: isStored ? podTexts(object, '$revisions', depth) : [],
+    pods: isStored ? podTexts(object, '$pods', depth) : [],
+  };
+}
+
+function shellOf({ apiVersion, kind, metadata }: Manifest): Manifest {
+  return { apiVersion, kind, metadata };
+}
+
+function controllerOf(object: Manifest, depth: Depth): Controller {
+  const { $pods, $revisions, ...fields } = object;
+  return (BUILT_IN_CONTROLLERS.has(groupKind(object)) ? reduceController : reduceCustomController)(fields, depth);
+}
+
+function podText(pod: unknown, path: FieldPath, depth: Depth): string {
+  try {
+    return JSON.stringify(reducePod(pod, depth));
+  } catch (error) {
+    throw below(path, error);
+  }
+}
+
+function podTexts(object: Manifest, key: string, depth: Depth): string[] {
+  const pods = object[key] ?? [];
+  if (!Array.isArray(pods)) throw new FieldError('must be a list', [key]);
+  return pods.map((pod, index) => podText(pod, [key, index], depth));
+}
+
+/** A StatefulSet puts its claims first, in an order that differs from replica to replica. */
+function withClaimsInOrder(pod: Pod): Pod {
+  const volumes = pod.spec.volumes ?? [];
+  const others = volumes.findIndex((volume) => !volume.persistentVolumeClaim);
+  const claims = volumes.splice(0, others < 0 ? volumes.length : others);
+  volumes.unshift(...sortedBy(claims, ({ name }) => name));
+  return pod;
+}
+
+/** The controller with a template back in its place. */
+export function withTemplate(controller: Controller, template: Pod): Manifest {
+  const { spec } = controller;
+  const jobTemplate = spec?.jobTemplate ?? (groupKind(controller) === 'CronJob.batch' ? {} : undefined);
+  if (!jobTemplate) return { ...controller, spec: { ...spec, template } };
+  return { ...controller, spec: { ...spec, jobTemplate: { ...jobTemplate, spec: { ...jobTemplate.spec, template } } } };
+}

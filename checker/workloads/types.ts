@@ -1,0 +1,28 @@
+import type { KubeObject, ObjectMeta } from '../k8s/objects';
+
+/** An object that makes pods, without its pod template. */
+export interface Controller extends KubeObject {
+  spec?: {
+    replicas?: number;
+    paused?: boolean;
+    volumeClaimTemplates?: { metadata?: ObjectMeta }[];
+    jobTemplate?: { spec?: object };
+  };
+}
+
+/**
+ * A controller or a lone pod, with every distinct pod that it may make. Pods are held as JSON text: equal replicas
+ * then fold by comparing strings, and a large cluster takes a fraction of the memory.
+ */
+export interface Workload {
+  /** Its one owner reference, if it has any, names its top-most owner. */
+  object: Controller;
+  /** Absent for a lone pod, and for an owner that is known only by name. */
+  template?: string;
+  /** The other templates in use: of ReplicaSets in mid-rollout, and of Jobs from earlier runs. */
+  revisions: string[];
+  /** Its pods as the server stores them. */
+  pods: string[];
+  /** It comes from a manifest, so it lacks the server's defaults and nothing was dropped from it. */
+  isProposed?: boolean;
+}

@@ -1,0 +1,39 @@
+import { containersOf, type Pod } from '../k8s/pod';
+import type { Controller, Workload } from './types';
+
+/** One of the pods that a workload may make next. */
+export interface Variant {
+  /** As the workload holds it, so equal for a pod that a change leaves alone. */
+  text: string;
+  origin: 'template' | 'pod';
+  pod: Pod;
+  /** The containers that no template of the workload has, so that a webhook must have added them. */
+  injected: string[];
+}
+
+/** The current template comes first. */
+export function variantsOf({ object, template, revisions, pods }: Workload): Variant[] {
+  const variants = [...(template ? [template] : []), ...revisions].map(
+    (text): Variant => ({ text, origin: 'template', pod: withClaims(JSON.parse(text), object), injected: [] }),
+  );
+  const declared = new Set(variants.flatMap(({ pod }) => containersOf(pod.spec).map(({ name }) => name)));
+  for (const text of pods) {
+    const pod: Pod = JSON.parse(text);
+    const lasting = declared.size > 0 ? [...(pod.spec.initContainers ?? []), ...pod.spec.containers] : [];
+    const injected = lasting.map(({ name }) => name).filter((name) => !declared.has(name));
+    variants.push({ text, origin: 'pod', pod, injected });
+  }
+  return variants;
+}
+
+/** A StatefulSet's pods get a volume for each claim template, in place of any volume of that name. */
+function withClaims(pod: Pod, controller: Controller): Pod {
+  const claims = controller.spec?.volumeClaimTemplates;
+  if (!Array.isArray(claims) || claims.length === 0) return pod;
+  const volumes = new Map(pod.spec.volumes?.map((volume) => [volume.name, volume]));
+  for (const claim of claims) {
+    const name = claim?.metadata?.name ?? '';
+    volumes.set(name, { name, persistentVolumeClaim: { $dropped: ['claimName'] } });
+  }
+  return { ...pod, spec: { ...pod.spec, volumes: [...volumes.values()] } };
+}

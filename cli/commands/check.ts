@@ -1,0 +1,63 @@
+import { type Command, Option } from 'commander';
+import { formatOfFile, REPORT_FORMATS, type ReportFormat, render } from '../../checker/report/formats';
+import { usesColor } from '../../checker/support/terminal';
+import { printable } from '../../checker/support/text';
+import { days, examples, kubeVersionOption, repeated, SNAPSHOT_HELP } from '../options';
+import { EXIT, emit, refuseToOverwrite } from '../output';
+
+interface Options {
+  manifests?: string[];
+  defaultNamespace?: string;
+  kubeVersion?: string;
+  maxAge?: number;
+  namespace?: string[];
+  format?: ReportFormat;
+  output?: string;
+  verbose?: boolean;
+}
+
+export function check(program: Command): void {
+  program
+    .command('check')
+    .description('report what each namespace is ready for, or what a change would reject')
+    .argument('<snapshot...>', SNAPSHOT_HELP)
+    .option('--manifests <path>', 'lay these manifests over the snapshot; may be repeated', repeated)
+    .option('--default-namespace <name>', 'where manifests without a namespace go')
+    .addOption(kubeVersionOption())
+    .option('--max-age <days>', 'how old a captured snapshot may be to justify tightening (default: 30)', days)
+    .option('-n, --namespace <pattern>', 'report on these namespaces only; may be repeated', repeated)
+    .addOption(
+      new Option('-f, --format <format>', "default: by the output file's extension, else table").choices(
+        REPORT_FORMATS,
+      ),
+    )
+    .option('-o, --output <file>', 'write the report here, not to stdout')
+    .option('-v, --verbose', 'name every container and field')
+    .addHelpText(
+      'after',
+      `${examples(
+        'kubectl get namespaces,all -A -o json | podsec check - --kube-version v1.34',
+        'podsec check snapshots/prod.json --namespace shop',
+        'podsec check snapshots/prod.json --manifests dist/prod --format json',
+      )}\n\nExit code: 0, nothing to act on; 1, violations or an unsafe change; 2, bad input or usage.`,
+    )
+    .action(run);
+}
+
+function run(paths: string[], options: Options): void {
+  const { checkFiles, hasFailed } = require('../../checker/check') as typeof import('../../checker/check');
+  const { output, namespace, maxAge } = options;
+  refuseToOverwrite(output, [...paths, ...(options.manifests ?? [])]);
+  const report = checkFiles(paths, { ...options, namespaces: namespace, maxAgeDays: maxAge });
+  const format = options.format ?? formatOfFile(output ?? '') ?? 'table';
+  emit(
+    render(format, [report], {
+      color: !output && usesColor(process.stdout),
+      verbose: options.verbose || namespace !== undefined,
+    }),
+    output,
+  );
+  if (format !== 'table' || output)
+    for (const gap of report.snapshot.gaps) console.error(`podsec: incomplete snapshot: ${printable(gap)}`);
+  process.exitCode = hasFailed(report) ? EXIT.findings : EXIT.ok;
+}

@@ -1,0 +1,24 @@
+import { statSync, writeFileSync } from 'node:fs';
+import { accessing, InputError } from '../checker/support/errors';
+import { writeWhole } from '../checker/support/files';
+
+export const EXIT = { ok: 0, findings: 1, badInput: 2 } as const;
+
+export function emit(content: string | Buffer, file?: string): void {
+  const stats = file && file !== '-' ? accessing(file, () => statSync(file, { throwIfNoEntry: false })) : undefined;
+  // Renaming a file over /dev/null or a pipe would replace it.
+  if (stats && !stats.isFile() && !stats.isDirectory())
+    accessing(file as string, () => writeFileSync(file as string, content));
+  else if (file && file !== '-') writeWhole(file, content);
+  else process.stdout.write(content);
+}
+
+export function refuseToOverwrite(output: string | undefined, inputs: readonly string[]): void {
+  const identify = (path: string): string | undefined => {
+    const stats = accessing(path, () => statSync(path, { throwIfNoEntry: false }));
+    return stats?.isFile() ? `${stats.dev}:${stats.ino}` : undefined;
+  };
+  const target = output && identify(output);
+  if (target && inputs.some((input) => identify(input) === target))
+    throw new InputError(`${output} is also an input. Write to another file.`);
+}

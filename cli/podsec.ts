@@ -1,0 +1,34 @@
+#!/usr/bin/env node
+import { Command, CommanderError } from 'commander';
+import { InputError } from '../checker/support/errors';
+import { printable } from '../checker/support/text';
+import { check } from './commands/check';
+import { EXIT } from './output';
+
+/** Each describes itself at once and loads its work only when it runs. */
+const COMMANDS: readonly ((program: Command) => void)[] = [check];
+
+async function main(): Promise<void> {
+  const program = new Command('podsec')
+    .description('Finds what pod security would break in a Kubernetes cluster, offline, from a snapshot of it.')
+    .version(require('../../package.json').version)
+    .showHelpAfterError('Add --help for usage.')
+    .exitOverride();
+  for (const add of COMMANDS) add(program);
+  try {
+    await program.parseAsync();
+  } catch (error) {
+    process.exitCode = error instanceof CommanderError && error.exitCode === 0 ? EXIT.ok : EXIT.badInput;
+    if (error instanceof InputError) console.error(`podsec: ${error.message.split('\n').map(printable).join('\n')}`);
+    // Node's own exit code for a crash is 1, which would read as a verdict.
+    else if (!(error instanceof CommanderError)) console.error('podsec: internal error, please report it:', error);
+  }
+}
+
+process.stdout.on('error', (error: NodeJS.ErrnoException) => {
+  if (error.code === 'EPIPE') return;
+  console.error(`podsec: cannot write the result: ${error.message}`);
+  process.exitCode = EXIT.badInput;
+});
+
+void main();
