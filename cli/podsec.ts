@@ -3,10 +3,11 @@ import { Command, CommanderError } from 'commander';
 import { InputError } from '../checker/support/errors';
 import { printable } from '../checker/support/text';
 import { check } from './commands/check';
+import { snapshot } from './commands/snapshot';
 import { EXIT } from './output';
 
 /** Each describes itself at once and loads its work only when it runs. */
-const COMMANDS: readonly ((program: Command) => void)[] = [check];
+const COMMANDS: readonly ((program: Command) => void)[] = [check, snapshot];
 
 async function main(): Promise<void> {
   const program = new Command('podsec')

@@ -1,7 +1,8 @@
 import { COMPARE_OPTIONS, SYNC_OPTIONS, TRACKING_ID } from '../k8s/argocd';
-import { CARRIED, CHART } from '../k8s/marks';
+import { CARRIED, CHART, ENFORCED_BEFORE } from '../k8s/marks';
 import { type DeclaredKeys, LAST_APPLIED, type Namespace } from '../k8s/namespace';
 import { isRecord, type ManagedFieldsEntry, type Manifest, type StringMap } from '../k8s/objects';
+import { POD_SECURITY_LABELS } from '../pss/labels';
 import { uniqueSorted } from '../support/collections';
 import { FieldError } from '../support/errors';
 import { metadataOf, noteDroppedAnnotations, objectOf } from './metadata';
@@ -21,6 +22,7 @@ import {
 
 const ANNOTATIONS = new Set([
   CHART,
+  ENFORCED_BEFORE,
   COMPARE_OPTIONS,
   SYNC_OPTIONS,
   TRACKING_ID,
@@ -48,7 +50,7 @@ const check = reducerOf<Namespace>(
       labels: textMap,
       managedFields: list(record({ manager: text, operation: text, fieldsV1: anything })),
     }),
-    { spec: volatile, $declared: declaredKeys, $terminating: flag },
+    { spec: volatile, $declared: declaredKeys, $carried: declaredKeys, $terminating: flag },
   ),
 );
 
@@ -56,8 +58,8 @@ export function reduceNamespace(object: Manifest, depth: Depth): Namespace {
   const namespace = check(object, depth === 'whole' ? depth : 'policies');
   if (depth === 'whole') return namespace;
   const { name, labels, annotations = {}, managedFields } = namespace.metadata;
-  const $declared = namespace.$declared ?? declaredIn(annotations, managedFields);
-  const carried = new Set($declared.annotations);
+  const { $declared, $carried } = namespace.$declared ? namespace : declarationsOf(annotations, managedFields);
+  const carried = new Set(($carried ?? $declared)?.annotations);
   const kept = Object.entries(annotations).filter(([key]) => ANNOTATIONS.has(key) || carried.has(key));
   const metadata = {
     name,
@@ -72,23 +74,37 @@ export function reduceNamespace(object: Manifest, depth: Depth): Namespace {
     apiVersion: 'v1',
     kind: 'Namespace',
     metadata,
-    $declared: $declared.labels?.length || $declared.annotations?.length ? $declared : undefined,
+    $declared,
+    $carried,
     $terminating: isTerminating ? true : undefined,
   };
 }
 
-function declaredIn(annotations: StringMap, managedFields: ManagedFieldsEntry[] = []): DeclaredKeys {
+function declarationsOf(
+  annotations: StringMap,
+  managedFields: ManagedFieldsEntry[] = [],
+): Pick<Namespace, '$declared' | '$carried'> {
   const applied = parsedAnnotation(annotations, LAST_APPLIED).metadata;
-  const carried = checkDeclared(parsedAnnotation(annotations, CARRIED), 'security');
-  const appliers = managedFields.filter(
-    ({ manager = '', operation }) => operation === 'Apply' && APPLIERS.has(manager),
-  );
-  const keysOf = (field: keyof DeclaredKeys): string[] =>
-    uniqueSorted([
-      ...Object.keys((isRecord(applied) && applied[field]) || {}),
-      ...(carried[field] ?? []),
-      ...appliers.flatMap((entry) => ownedKeys(entry, field).map((key) => key.slice('f:'.length))),
-    ]).filter((key) => key !== LAST_APPLIED);
+  const applies: DeclaredKeys[] = [
+    keysBy((field) => Object.keys((isRecord(applied) && applied[field]) || {})),
+    ...managedFields
+      .filter(({ manager = '', operation }) => operation === 'Apply' && APPLIERS.has(manager))
+      .map((entry) => keysBy((field) => ownedKeys(entry, field).map((key) => key.slice('f:'.length)))),
+  ];
+  const union = (all: DeclaredKeys[]): DeclaredKeys =>
+    keysBy((field) => uniqueSorted(all.flatMap((keys) => keys[field] ?? [])).filter((key) => key !== LAST_APPLIED));
+  if (!annotations[CHART]) {
+    const $declared = union(applies);
+    return $declared.labels?.length || $declared.annotations?.length ? { $declared } : {};
+  }
+  // A dump without managedFields does not show a server-side apply, so each of ours notes what it carries.
+  const noted = checkDeclared(parsedAnnotation(annotations, CARRIED), 'security');
+  const byOthers = applies.filter((keys) => !keys.annotations?.includes(CHART));
+  const ours = { labels: [...POD_SECURITY_LABELS], annotations: [ENFORCED_BEFORE] };
+  return { $declared: union([...applies, noted, ours]), $carried: union([...byOthers, noted]) };
+}
+
+function keysBy(keysOf: (field: keyof DeclaredKeys) => string[]): DeclaredKeys {
   return { labels: keysOf('labels'), annotations: keysOf('annotations') };
 }
 

@@ -74,8 +74,12 @@ export class Review {
     for (const workload of effects.newlyAdmitted) report.newlyAdmitted.push(workload);
   }
 
-  finish(): ChangeReport {
-    const { report } = this;
+  finish({ problems = [], notes = [] }: Partial<Pick<ChangeReport, 'problems' | 'notes'>>): ChangeReport {
+    const report = {
+      ...this.report,
+      problems: [...problems, ...this.report.problems],
+      notes: [...notes, ...this.report.notes],
+    };
     for (const [message, group] of groupBy(this.unproven, ({ cause }) => cause)) {
       report.problems.push({
         subject: `Namespace ${abridged(

@@ -33,8 +33,8 @@ export function positionsAt(source: Source, ascendingOffsets: readonly number[])
   const positions: Position[] = [];
   let [line, lineStart, chunkStart] = [1, 0, 0];
   const reach = (offset: number): void => {
-    for (let next; (next = ascendingOffsets[positions.length]) !== undefined && next <= offset; ) {
-      positions.push({ line, column: next - lineStart + 1 });
+    while ((ascendingOffsets[positions.length] ?? Number.NaN) <= offset) {
+      positions.push({ line, column: (ascendingOffsets[positions.length] as number) - lineStart + 1 });
     }
   };
   for (const chunk of utf8Chunks(source)) {

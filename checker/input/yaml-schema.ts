@@ -30,6 +30,10 @@ function scalar(name: string, resolve: (text: string) => boolean, construct: (te
 /** Most scalars are words, which one look at the first character rules out. */
 const mayBeNumber = (text: string): boolean => text.charCodeAt(0) <= 0x39;
 
+export function isNumberToKubectl(text: string): boolean {
+  return mayBeNumber(text) && (INTEGER.test(digitsOf(text)) || FLOAT.test(digitsOf(text)));
+}
+
 export const KUBECTL_SCHEMA: Schema = FAILSAFE_SCHEMA.extend({
   implicit: [
     scalar(

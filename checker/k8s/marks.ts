@@ -6,3 +6,6 @@ export const CHART = `${MARK_PREFIX}chart`;
 
 /** The keys that a Namespace took over from whoever applied it before, as JSON. */
 export const CARRIED = `${MARK_PREFIX}carried`;
+
+/** The enforce label that a Namespace had before ours took its place: `level:version`, or `none`. */
+export const ENFORCED_BEFORE = `${MARK_PREFIX}enforced-before`;

@@ -11,6 +11,8 @@ export interface DeclaredKeys {
 export interface Namespace extends KubeObject {
   /** What an earlier apply declared, and the next would remove unless it declares them too. */
   $declared?: DeclaredKeys;
+  /** The part of that which came from others than us. Absent while we have not applied it. */
+  $carried?: DeclaredKeys;
   $terminating?: boolean;
   /** Set once a change's manifest is laid over it. */
   $applied?: { labels: string[]; isNew: boolean };
@@ -22,3 +24,6 @@ const SYSTEM_NAMESPACE = /^(kube-system|kube-public|kube-node-lease|openshift|op
 export function isSystemNamespace(name: string): boolean {
   return SYSTEM_NAMESPACE.test(name);
 }
+
+/** On OpenShift, `false` stops the label syncer from writing a namespace's Pod Security labels. */
+export const LABEL_SYNC = 'security.openshift.io/scc.podSecurityLabelSync';

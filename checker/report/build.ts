@@ -8,7 +8,7 @@ import { NEWEST_KNOWN_VERSION } from '../pss/levels';
 import { assess } from '../readiness/assess';
 import { InputError } from '../support/errors';
 import { matcherOf } from '../support/patterns';
-import type { NamespaceReport, Report, SnapshotSummary } from './types';
+import type { NamespaceReport, Problem, Report, SnapshotSummary } from './types';
 
 export interface ReportOptions {
   change?: Change;
@@ -16,6 +16,9 @@ export interface ReportOptions {
   maxAgeDays?: number;
   /** Patterns for the namespaces to report on. A change is always judged whole. */
   namespaces?: readonly string[];
+  /** What the caller itself has found in the change. */
+  problems?: Problem[];
+  notes?: Problem[];
   now?: Date;
 }
 
@@ -37,7 +40,7 @@ export function buildReport(cluster: Cluster, options: ReportOptions = {}): Repo
     formatVersion: 1,
     snapshot: describeSnapshot(cluster, now),
     summary: summaryOf(namespaces),
-    change: review?.finish(),
+    change: review?.finish(options),
     namespaces,
   };
 }

@@ -1,6 +1,13 @@
 /** A mistake in what the user gave us. Its message is complete, so it is shown without a stack. */
 export class InputError extends Error {
-  override readonly name = 'InputError';
+  constructor(message?: string) {
+    super(message);
+    this.stack = `${this.name}: ${this.message}`;
+  }
+
+  override get name(): string {
+    return 'InputError';
+  }
 }
 
 export type FieldPath = (string | number)[];

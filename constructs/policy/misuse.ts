@@ -22,6 +22,19 @@ export function refuseUnknown(construct: IConstruct, props: object, known: reado
 
 /** The entry of `choices` that a prop names. */
 export function chosen<T>(construct: IConstruct, prop: string, choices: Record<string, T>, name: string): T {
-  if (Object.hasOwn(choices, name)) return choices[name] as T;
-  throw misuse(construct, `${prop}: expected one of ${Object.keys(choices).join(', ')}, got ${JSON.stringify(name)}`);
+  refuseUnlisted(construct, { [prop]: name }, Object.keys(choices));
+  return choices[name] as T;
+}
+
+/** Refuses each of these props that is set to something other than one of `choices`. */
+export function refuseUnlisted(
+  construct: IConstruct,
+  props: Record<string, unknown>,
+  choices: readonly string[],
+): void {
+  const wrong = Object.entries(props).filter(([, value]) => value !== undefined && !choices.includes(value as string));
+  refuse(
+    construct,
+    wrong.map(([prop, value]) => `${prop}: expected one of ${choices.join(', ')}, got ${JSON.stringify(value)}`),
+  );
 }

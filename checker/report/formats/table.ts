@@ -75,16 +75,12 @@ function addNamespace(
 ): void {
   const standing = [
     `target ${target.level}`,
-    `enforces ${enforced.level}`,
-    ...(strictestPassing ? [`passes ${strictestPassing}`] : []),
+    ...(enforced.level === 'privileged' ? [] : [`enforces ${enforced.level}`]),
+    ...(strictestPassing === 'baseline' && enforced.level !== 'baseline' ? ['passes baseline'] : []),
+    ...(strictestPassing === 'privileged' ? ['fails baseline'] : []),
+    `${workloads.length} of ${counted(workloadCount, 'workload')} in the way`,
   ];
-  page
-    .gap()
-    .line(
-      `${name}  (${standing.join(', ')}; ${workloads.length} of ${counted(workloadCount, 'workload')} in the way)`,
-      2,
-      'bold',
-    );
+  page.gap().line(`${name}  (${standing.join(', ')})`, 2, 'bold');
   for (const { kind, name, violations } of inDetail ? workloads : workloads.slice(0, WORKLOADS_SHOWN)) {
     if (!inDetail) page.line(`${kind} ${name}: ${reasonsOf(violations).join(', ')}`, 4);
     else {

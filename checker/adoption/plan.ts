@@ -1,0 +1,120 @@
+// Decides a namespace's Pod Security labels.
+import type { Chain } from '../admission/chain';
+import { isOpenShift } from '../cluster/served';
+import { CHART, ENFORCED_BEFORE } from '../k8s/marks';
+import { LABEL_SYNC, type Namespace } from '../k8s/namespace';
+import type { StringMap } from '../k8s/objects';
+import { areEquivalent } from '../pss/evaluate';
+import { enforcedStandard, labelsFor, levelLabel, versionLabel } from '../pss/labels';
+import {
+  describeStandard,
+  isLevel,
+  isStandardVersion,
+  isStricter,
+  LEVELS,
+  type Level,
+  type Standard,
+  type StandardVersion,
+  strictest,
+  versionOn,
+} from '../pss/levels';
+import { missingEvidence, targetOf } from '../readiness/assess';
+import { Verdicts } from '../readiness/verdicts';
+
+export const STAGES = ['observe', 'enforce'] as const;
+
+/** `observe` sets audit and warn, and leaves enforcement as it was before we came. */
+export type RolloutStage = (typeof STAGES)[number];
+
+export interface Intent {
+  /** Enforce exactly this. Without it, the level is computed. */
+  level?: Level;
+  /** The level that a computed one goes up to. By default, the namespace's own target. */
+  target?: Level;
+  audit?: Level;
+  warn?: Level;
+  version: StandardVersion;
+  /** Whether the user chose `version`, which is then never held back. */
+  isVersionStated?: boolean;
+  stage: RolloutStage;
+}
+
+export interface Plan {
+  labels: StringMap;
+  annotations: StringMap;
+}
+
+/** `chain` is the cluster with the rest of the change applied, since that may add workloads and grants. */
+export function planNamespace(chain: Chain, name: string, intent: Intent): Plan {
+  const { cluster } = chain;
+  const live = chain.namespace(name);
+  const inForce = enforcedStandard(live.metadata.labels ?? {}, cluster.settings.defaults.enforce);
+  const labelled = live.metadata.labels?.[levelLabel('enforce')] === undefined ? undefined : inForce;
+  const original = originalOf(live, labelled);
+  const goal = intent.level ?? strictest(intent.target ?? targetOf(cluster, live).level, inForce.level);
+  const { version, stage } = intent;
+
+  const enforce = stage === 'observe' ? original : enforcedFor(chain, live, intent, goal, inForce, labelled);
+  const labels = labelsFor({
+    enforce,
+    audit: { level: intent.audit ?? goal, version },
+    warn: { level: intent.warn ?? goal, version },
+  });
+  if (isOpenShift(cluster)) labels[LABEL_SYNC] = 'false';
+  return {
+    labels,
+    annotations: stage === 'observe' ? {} : { [ENFORCED_BEFORE]: original ? describeStandard(original) : 'none' },
+  };
+}
+
+function originalOf({ metadata }: Namespace, labelled: Standard | undefined): Standard | undefined {
+  const noted = metadata.annotations?.[ENFORCED_BEFORE];
+  if (noted === 'none') return undefined;
+  const [level, version] = noted?.split(':') ?? [];
+  return isLevel(level) && isStandardVersion(version) ? { level, version } : labelled;
+}
+
+function enforcedFor(
+  chain: Chain,
+  live: Namespace,
+  intent: Intent,
+  goal: Level,
+  inForce: Standard,
+  labelled: Standard | undefined,
+): Standard | undefined {
+  const { cluster } = chain;
+  const { name } = live.metadata;
+  const { version } = intent;
+  const hasEvidence = missingEvidence(cluster, name).length === 0;
+  let verdicts: Verdicts | undefined;
+  const passes = (level: Level): boolean => {
+    if (!hasEvidence) return false;
+    verdicts ??= new Verdicts(cluster, chain.admitAll(name));
+    return verdicts.at({ level, version: versionOn(cluster.server, version) }) === 'allowed';
+  };
+  /** A newer version has checks of its own, so the pin moves only where that is known to be harmless. */
+  const withSafePin = (level: Level): Standard => {
+    const [from, to] = [inForce.version, version].map((each) => ({
+      level,
+      version: versionOn(cluster.server, each),
+    })) as [Standard, Standard];
+    return { level, version: areEquivalent(from, to) || passes(level) ? version : inForce.version };
+  };
+
+  if (intent.level) {
+    const isGoingBack = isStricter(inForce.level, goal) || (inForce.level === goal && hasHeldPin(live, version));
+    return isGoingBack && !intent.isVersionStated ? withSafePin(goal) : { level: goal, version };
+  }
+  const level = LEVELS.findLast((each) => isStricter(each, inForce.level) && !isStricter(each, goal) && passes(each));
+  if (level) return { level, version };
+  return hasEvidence || labelled ? withSafePin(inForce.level) : undefined;
+}
+
+/** An earlier synth moved the other pins to this version, and kept that of enforce. */
+function hasHeldPin({ metadata: { labels, annotations } }: Namespace, version: StandardVersion): boolean {
+  return (
+    annotations?.[CHART] !== undefined &&
+    annotations[ENFORCED_BEFORE] !== undefined &&
+    labels?.[versionLabel('audit')] === version
+  );
+}

@@ -1,0 +1,113 @@
+import { Chart } from 'cdk8s';
+import type { Construct } from 'constructs';
+import { type RolloutStage, STAGES } from '../../checker/adoption/plan';
+import type { Cluster } from '../../checker/cluster/types';
+import type { StringMap } from '../../checker/k8s/objects';
+import { Inputs } from '../../checker/snapshot/inputs';
+import { InputError } from '../../checker/support/errors';
+import { type AdoptOptions, checkAdoption } from '../namespace/adoption';
+import { misuse, refuseUnknown, refuseUnlisted } from '../policy/misuse';
+import { Gate } from './gate';
+import { checkReportFiles, enrol, passGates } from './synthesis';
+
+export interface ClusterSecurityProps {
+  /** Whatever `podsec check` takes: snapshots, dumps and folders of them, all of one cluster. */
+  readonly snapshot: string | readonly string[];
+  /** Such as `v1.34`. Needed only where the snapshot does not tell it. */
+  readonly kubeVersion?: string;
+  /**
+   * The stage of every namespace that does not state its own.
+   * @default 'enforce'
+   */
+  readonly stage?: RolloutStage;
+  /**
+   * Files to write the report to, outside the output folder. Each one's extension gives its format.
+   * @default - it is printed on stderr only
+   */
+  readonly report?: string | readonly string[];
+  /**
+   * How old a captured snapshot may be and still justify tightening.
+   * @default 30
+   */
+  readonly maxSnapshotAgeDays?: number;
+  /**
+   * The Argo CD Application that syncs this chart. A namespace that it tracks is not another's.
+   * @default - a namespace is ours if this chart emitted it before
+   */
+  readonly application?: string;
+  /** The namespace of objects that name none, as for any Chart. */
+  readonly namespace?: string;
+  /** Labels for every object, as for any Chart. */
+  readonly labels?: StringMap;
+}
+
+const PROPS: (keyof ClusterSecurityProps)[] = [
+  'snapshot',
+  'kubeVersion',
+  'stage',
+  'report',
+  'maxSnapshotAgeDays',
+  'application',
+  'namespace',
+  'labels',
+];
+
+/** One cluster's chart, written to a folder of its own, and the gate that stops a change that would reject a workload. */
+export class ClusterSecurity extends Chart {
+  /** @internal */
+  readonly gate: Gate;
+  /** @internal */
+  readonly props: ClusterSecurityProps;
+  /** @internal */
+  readonly adoptions: AdoptOptions[] = [];
+  private opened?: Inputs;
+
+  constructor(scope: Construct, id: string, props: ClusterSecurityProps) {
+    super(scope, id, { namespace: props?.namespace, labels: props?.labels });
+    this.props = props;
+    refuseUnknown(this, props, PROPS);
+    if (!/^[A-Za-z0-9][\w.-]*$/.test(id))
+      throw misuse(this, 'the id names a folder, so use letters, digits, "-", "_" and "."');
+    const paths = [props.snapshot].flat();
+    if (paths.length === 0 || paths.some((path) => typeof path !== 'string'))
+      throw misuse(this, 'snapshot: expected a path, or a list of paths');
+    const { stage, maxSnapshotAgeDays = 0 } = props;
+    if (typeof maxSnapshotAgeDays !== 'number' || !(maxSnapshotAgeDays >= 0))
+      throw misuse(this, 'maxSnapshotAgeDays: expected a number of days');
+    refuseUnlisted(this, { stage }, STAGES);
+    checkReportFiles(this, props.report);
+    this.gate = new Gate(this);
+    enrol(this);
+  }
+
+  /** Takes over existing namespaces, and enforces in each the strictest level up to its target that it passes. */
+  adoptNamespaces(options: AdoptOptions): void {
+    checkAdoption(this, options);
+    this.adoptions.push(options);
+  }
+
+  /** The manifests, once they have passed the gate. */
+  // biome-ignore lint/suspicious/noExplicitAny: as Chart declares it
+  override toJson(): any[] {
+    return passGates([this])[0]?.manifests ?? [];
+  }
+
+  /** @internal */
+  get inputs(): Inputs {
+    this.opened ??= new Inputs([this.props.snapshot].flat(), this.props.kubeVersion);
+    return this.opened;
+  }
+
+  /** @internal */
+  get cluster(): Cluster & { server: number } {
+    let cluster: Cluster;
+    try {
+      cluster = this.inputs.cluster;
+    } catch (error) {
+      throw error instanceof InputError ? misuse(this, error.message) : error;
+    }
+    if (cluster.server === undefined)
+      throw misuse(this, "the snapshot does not tell the cluster's version. Set kubeVersion, such as 'v1.34'");
+    return cluster as Cluster & { server: number };
+  }
+}

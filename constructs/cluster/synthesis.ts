@@ -1,0 +1,95 @@
+// cdk8s has no hook for writing a chart to a folder of its own, and walks the whole app again for each chart that it
+// writes. So the first ClusterSecurity of an App wraps its `synth`: every gate runs before any file is written, cdk8s
+// writes the other charts, and ours are written here.
+import { isAbsolute, join, relative, resolve, sep } from 'node:path';
+import { App, type Chart } from 'cdk8s';
+import type { IConstruct } from 'constructs';
+import { yamlText } from '../../checker/input/yaml-text';
+import { formatOfFile, type ReportFormat, render } from '../../checker/report/formats';
+import { describeBlockers } from '../../checker/report/formats/table';
+import type { Report } from '../../checker/report/types';
+import { getOrAdd } from '../../checker/support/collections';
+import { InputError } from '../../checker/support/errors';
+import { writeWhole } from '../../checker/support/files';
+import { usesColor } from '../../checker/support/terminal';
+import { misuse } from '../policy/misuse';
+import type { ClusterSecurity } from './cluster-security';
+import type { Outcome } from './gate';
+
+const chartsByApp = new WeakMap<App, Map<string, ClusterSecurity>>();
+
+export function enrol(chart: ClusterSecurity): void {
+  const app = App.of(chart);
+  const charts = getOrAdd(chartsByApp, app, () => wrapSynth(app));
+  // Some file systems ignore case.
+  const folder = chart.node.id.toLowerCase();
+  if (charts.has(folder))
+    throw misuse(chart, `${charts.get(folder)?.node.path} writes to the same folder. Give each cluster its own id`);
+  if ([...charts.values()].some((other) => chart.node.scopes.includes(other)))
+    throw misuse(chart, 'one ClusterSecurity cannot be inside another');
+  charts.set(folder, chart);
+}
+
+function wrapSynth(app: App): Map<string, ClusterSecurity> {
+  const charts = new Map<string, ClusterSecurity>();
+  const isOurs = (construct: IConstruct): boolean => charts.get(construct.node.id.toLowerCase()) === construct;
+  let isWriting = false;
+  Object.defineProperty(app, 'charts', {
+    get(): Chart[] {
+      const all: Chart[] = Reflect.get(Object.getPrototypeOf(app), 'charts', app);
+      // A chart inside one of ours is emitted, and gated, as a part of it.
+      return all.filter((chart) => !chart.node.scopes.some((scope) => isOurs(scope) && (isWriting || scope !== chart)));
+    },
+  });
+  const writeOtherCharts = app.synth.bind(app);
+  app.synth = (): void => {
+    const ours = [...charts.values()];
+    const texts = passGates(ours).map(({ manifests }) => yamlText(manifests));
+    isWriting = true;
+    try {
+      writeOtherCharts();
+    } finally {
+      isWriting = false;
+    }
+    ours.forEach(({ node: { id } }, index) => {
+      writeWhole(join(app.outdir, id, id + app.outputFileExtension), texts[index] as string);
+    });
+  };
+  return charts;
+}
+
+/** Reports on every chart, and then throws if any change is unsafe. */
+export function passGates(charts: readonly ClusterSecurity[]): Outcome[] {
+  const outcomes = charts.map((chart) => chart.gate.outcome());
+  const files = new Map<string, Report[]>();
+  outcomes.forEach((outcome, index) => {
+    for (const file of [charts[index]?.props.report ?? []].flat())
+      getOrAdd(files, resolve(file), () => []).push(outcome.report);
+    if (!outcome.isPublished)
+      process.stderr.write(`${render('table', [outcome.report], { color: usesColor(process.stderr) })}\n`);
+    outcome.isPublished = true;
+  });
+  for (const [file, reports] of files) writeWhole(file, render(formatOfFile(file) as ReportFormat, reports));
+
+  const unsafe = outcomes.map(({ report }) => report).filter(({ change }) => !change.safe);
+  if (unsafe.length > 0)
+    throw new InputError(unsafe.map(({ cluster, change }) => `${cluster}: ${describeBlockers(change)}`).join('\n'));
+  return outcomes;
+}
+
+export function checkReportFiles(construct: IConstruct, files: string | readonly string[] = []): void {
+  const { outdir } = App.of(construct);
+  for (const file of [files].flat()) {
+    if (typeof file !== 'string' || !formatOfFile(file))
+      throw misuse(
+        construct,
+        `report: ${JSON.stringify(file)} does not end as any format's files do, such as in .json or .txt`,
+      );
+    // `npm run synth` writes to a temporary folder that then becomes dist.
+    for (const folder of [outdir, 'dist']) {
+      const path = relative(folder, file);
+      if (path.split(sep)[0] !== '..' && !isAbsolute(path))
+        throw misuse(construct, `report: ${file} is inside ${folder}, where Argo CD would read it as a manifest`);
+    }
+  }
+}

@@ -1,0 +1,44 @@
+import type { IConstruct } from 'constructs';
+import { type RolloutStage, STAGES } from '../../checker/adoption/plan';
+import type { NamespaceQuery } from '../../checker/adoption/select';
+import { LABEL_SYNC } from '../../checker/k8s/namespace';
+import { requirementsOf } from '../../checker/k8s/selector';
+import { POD_SECURITY_LABELS } from '../../checker/pss/labels';
+import { LEVELS, type Level } from '../../checker/pss/levels';
+import { misuse, refuse, refuseUnknown, refuseUnlisted } from '../policy/misuse';
+
+export interface AdoptOptions extends NamespaceQuery {
+  /** Exact names. Each must be in the snapshot. */
+  readonly names?: readonly string[];
+  /**
+   * The level to audit and warn at, and to enforce where every workload passes it.
+   * @default - each namespace's own target: the strictest of its labels, else restricted
+   */
+  readonly target?: Level;
+  /** @default - the cluster's stage */
+  readonly stage?: RolloutStage;
+}
+
+const OPTIONS: (keyof AdoptOptions)[] = ['names', 'matching', 'selector', 'except', 'target', 'stage'];
+const OPERATORS = ['In', 'NotIn', 'Exists', 'DoesNotExist'];
+
+export function checkAdoption(chart: IConstruct, options: AdoptOptions): void {
+  refuseUnknown(chart, options, OPTIONS);
+  const { names, matching, selector, except, target, stage } = options;
+  if (!names && !matching && !selector) throw misuse(chart, 'adoptNamespaces: give names, matching or selector');
+  if (names !== undefined && !Array.isArray(names)) throw misuse(chart, 'names: expected a list');
+  for (const [option, value] of Object.entries({ names, matching, except })) {
+    if ([value ?? []].flat().some((text) => typeof text !== 'string' || text === ''))
+      throw misuse(chart, `${option}: expected strings that are not empty`);
+  }
+  refuseUnlisted(chart, { target }, LEVELS);
+  refuseUnlisted(chart, { stage }, STAGES);
+  if (!selector) return;
+  // A misspelt selector would be an empty one, and match everything.
+  refuseUnknown(chart, selector, ['matchLabels', 'matchExpressions']);
+  for (const { key, operator } of requirementsOf(selector)) {
+    refuseUnlisted(chart, { 'selector operator': operator ?? null }, OPERATORS);
+    const isOurs = POD_SECURITY_LABELS.includes(key) || key === LABEL_SYNC;
+    refuse(chart, isOurs ? [`selector: adoption sets ${key}, so the next synth would select other namespaces`] : []);
+  }
+}

@@ -1,0 +1,118 @@
+import type { ApiObject } from 'cdk8s';
+import { Construct } from 'constructs';
+import { type RolloutStage, STAGES } from '../../checker/adoption/plan';
+import { keepAnnotations } from '../../checker/adoption/protect';
+import { isDnsLabel, isLabelValue, isQualifiedName } from '../../checker/k8s/names';
+import { LABEL_SYNC } from '../../checker/k8s/namespace';
+import type { StringMap } from '../../checker/k8s/objects';
+import { labelsFor } from '../../checker/pss/labels';
+import { isStandardVersion, LEVELS, type Level, type StandardVersion } from '../../checker/pss/levels';
+import { refuse, refuseUnknown, refuseUnlisted } from '../policy/misuse';
+import { addObject } from '../policy/resource';
+
+export interface NamespaceSecurityProps {
+  /** @default - the construct's id */
+  readonly namespace?: string;
+  /**
+   * The level to enforce. Synth fails if it would reject a workload that is admitted today.
+   * @default 'restricted'
+   */
+  readonly level?: Level;
+  /** @default - `level` */
+  readonly audit?: Level;
+  /** @default - `level` */
+  readonly warn?: Level;
+  /** @default - the cluster's version, or `latest` in a plain Chart */
+  readonly version?: StandardVersion;
+  /**
+   * `observe` sets audit and warn, and leaves enforcement as it was before this construct first enforced.
+   * @default - the cluster's stage, or `enforce` in a plain Chart
+   */
+  readonly stage?: RolloutStage;
+  /**
+   * Opt the namespace out of OpenShift's label syncer. A `ClusterSecurity` does so by itself on OpenShift.
+   * @default false
+   */
+  readonly openShift?: boolean;
+  readonly labels?: Readonly<StringMap>;
+  readonly annotations?: Readonly<StringMap>;
+}
+
+const PROPS: (keyof NamespaceSecurityProps)[] = [
+  'namespace',
+  'level',
+  'audit',
+  'warn',
+  'version',
+  'stage',
+  'openShift',
+  'labels',
+  'annotations',
+];
+
+/** A Namespace with its Pod Security labels, which Argo CD will neither prune nor delete. */
+export class NamespaceSecurity extends Construct {
+  readonly namespace: string;
+  readonly level: Level;
+  /** @internal */
+  readonly resource: ApiObject;
+  /** @internal */
+  readonly props: NamespaceSecurityProps;
+
+  constructor(scope: Construct, id: string, props: NamespaceSecurityProps = {}) {
+    super(scope, id);
+    this.props = props;
+    refuseUnknown(this, props, PROPS);
+    const {
+      namespace = id,
+      level = 'restricted',
+      audit = level,
+      warn = level,
+      version = 'latest',
+      stage = 'enforce',
+    } = props;
+    refuseUnlisted(this, { level, audit, warn }, LEVELS);
+    refuseUnlisted(this, { stage }, STAGES);
+    refuse(this, [...problemsOf(namespace, props)]);
+    this.namespace = namespace;
+    this.level = level;
+
+    const labels = labelsFor({
+      enforce: stage === 'enforce' ? { level, version } : undefined,
+      audit: { level: audit, version },
+      warn: { level: warn, version },
+    });
+    this.resource = addObject(this, 'Resource', {
+      apiVersion: 'v1',
+      kind: 'Namespace',
+      metadata: {
+        name: namespace,
+        labels: { ...props.labels, ...labels, ...(props.openShift && { [LABEL_SYNC]: 'false' }) },
+        annotations: { ...props.annotations, ...keepAnnotations(props.annotations) },
+      },
+    });
+  }
+}
+
+function* problemsOf(
+  namespace: string,
+  { version = 'latest', labels = {}, annotations = {} }: NamespaceSecurityProps,
+): Iterable<string> {
+  if (typeof namespace !== 'string' || !isDnsLabel(namespace)) {
+    yield `namespace: expected at most 63 lower-case letters, digits and "-", got ${JSON.stringify(namespace)}`;
+  }
+  if (!isStandardVersion(version))
+    yield `version: expected "latest" or such as "v1.34", got ${JSON.stringify(version)}`;
+  for (const [key, value] of Object.entries(labels)) {
+    if (key.startsWith('pod-security.kubernetes.io/') || key === LABEL_SYNC)
+      yield `labels: ${key} is set from the other props`;
+    if (!isQualifiedName(key) || typeof value !== 'string' || !isLabelValue(value))
+      yield `labels: ${JSON.stringify({ [key]: value })} is not a valid label`;
+  }
+  for (const [key, value] of Object.entries(annotations)) {
+    if (key.startsWith('openshift.io/sa.scc.'))
+      yield `annotations: ${key} is OpenShift's to allocate, and setting it can stop every pod`;
+    if (!isQualifiedName(key.toLowerCase()) || typeof value !== 'string')
+      yield `annotations: ${JSON.stringify(key)} is not a valid annotation`;
+  }
+}

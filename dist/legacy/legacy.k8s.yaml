@@ -1,0 +1,99 @@
+apiVersion: v1
+kind: Namespace
+metadata:
+  annotations:
+    argocd.argoproj.io/compare-options: IgnoreExtraneous
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
+    cdk8s-podsec/chart: legacy
+    cdk8s-podsec/enforced-before: none
+  labels:
+    pod-security.kubernetes.io/audit: restricted
+    pod-security.kubernetes.io/audit-version: v1.24
+    pod-security.kubernetes.io/enforce: restricted
+    pod-security.kubernetes.io/enforce-version: v1.24
+    pod-security.kubernetes.io/warn: restricted
+    pod-security.kubernetes.io/warn-version: v1.24
+  name: billing
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  annotations:
+    argocd.argoproj.io/sync-options: PruneLast=true
+    argocd.argoproj.io/sync-wave: "-2"
+    cdk8s-podsec/chart: legacy
+  labels:
+    app.kubernetes.io/managed-by: cdk8s-podsec
+    app.kubernetes.io/name: log-reader-psp
+  name: cdk8s-podsec:psp:log-reader-psp
+rules:
+  - apiGroups:
+      - policy
+    resourceNames:
+      - log-reader-psp
+    resources:
+      - podsecuritypolicies
+    verbs:
+      - use
+---
+apiVersion: policy/v1beta1
+kind: PodSecurityPolicy
+metadata:
+  annotations:
+    argocd.argoproj.io/sync-options: PruneLast=true
+    argocd.argoproj.io/sync-wave: "-3"
+    cdk8s-podsec/chart: legacy
+    cdk8s-podsec/template: log-reader
+    cdk8s-podsec/template-version: 6b5e3aa43eb010fa
+    seccomp.security.alpha.kubernetes.io/allowedProfileNames: runtime/default
+    seccomp.security.alpha.kubernetes.io/defaultProfileName: runtime/default
+  labels:
+    app.kubernetes.io/managed-by: cdk8s-podsec
+    app.kubernetes.io/name: log-reader-psp
+  name: log-reader-psp
+spec:
+  allowPrivilegeEscalation: false
+  allowedHostPaths:
+    - pathPrefix: /var/log
+      readOnly: true
+  fsGroup:
+    ranges:
+      - max: 2147483647
+        min: 1
+    rule: MayRunAs
+  requiredDropCapabilities:
+    - ALL
+  runAsUser:
+    rule: RunAsAny
+  seLinux:
+    rule: MustRunAs
+    seLinuxOptions: {}
+  supplementalGroups:
+    ranges:
+      - max: 2147483647
+        min: 1
+    rule: MayRunAs
+  volumes:
+    - hostPath
+    - projected
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: RoleBinding
+metadata:
+  annotations:
+    argocd.argoproj.io/sync-options: PruneLast=true
+    argocd.argoproj.io/sync-wave: "-2"
+    cdk8s-podsec/chart: legacy
+  labels:
+    app.kubernetes.io/managed-by: cdk8s-podsec
+    app.kubernetes.io/name: log-reader-psp
+  name: cdk8s-podsec:psp:log-reader-psp:logging
+  namespace: logging
+roleRef:
+  kind: ClusterRole
+  apiGroup: rbac.authorization.k8s.io
+  name: cdk8s-podsec:psp:log-reader-psp
+subjects:
+  - kind: ServiceAccount
+    name: shipper
+    namespace: logging

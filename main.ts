@@ -1,0 +1,48 @@
+import { App } from 'cdk8s';
+import {
+  ClusterSecurity,
+  NamespaceSecurity,
+  PodSecurityPolicyTemplate,
+  SecurityContextConstraints,
+  ValidatingAdmissionPolicy,
+} from './constructs';
+
+const app = new App();
+
+// Current Kubernetes: stated levels, computed levels, and an admission policy that warns.
+const prod = new ClusterSecurity(app, 'prod', { snapshot: 'snapshots/prod.json', kubeVersion: 'v1.34' });
+prod.adoptNamespaces({ matching: 'team-*' });
+new NamespaceSecurity(prod, 'payments', { level: 'restricted' });
+new ValidatingAdmissionPolicy(prod, 'own-registry', {
+  matchConstraints: {
+    resourceRules: [{ apiGroups: [''], apiVersions: ['v1'], operations: ['CREATE'], resources: ['pods'] }],
+  },
+  validations: [
+    {
+      expression: "object.spec.containers.all(c, c.image.startsWith('registry.example.com/'))",
+      message: 'images must come from registry.example.com',
+    },
+  ],
+}).bind();
+
+// OpenShift: an SCC for the one service account that needs the host.
+const openshift = new ClusterSecurity(app, 'openshift', { snapshot: 'snapshots/openshift.json', kubeVersion: 'v1.34' });
+new NamespaceSecurity(openshift, 'orders', { level: 'restricted' });
+new NamespaceSecurity(openshift, 'storage-operator', { level: 'privileged' });
+new SecurityContextConstraints(openshift, 'storage-node-plugin', { preset: 'privileged' }).grantUse({
+  serviceAccount: 'node-plugin',
+  namespace: 'storage-operator',
+});
+
+// Kubernetes 1.24: PodSecurityPolicies from a template, with the first namespace on enforce labels.
+const legacy = new ClusterSecurity(app, 'legacy', { snapshot: 'snapshots/legacy.json', kubeVersion: 'v1.24' });
+new NamespaceSecurity(legacy, 'billing', { level: 'restricted' });
+new PodSecurityPolicyTemplate(legacy, 'log-reader', {
+  spec: {
+    runAsUser: { rule: 'RunAsAny' },
+    volumes: ['hostPath', 'projected'],
+    allowedHostPaths: [{ pathPrefix: '/var/log', readOnly: true }],
+  },
+}).grantUse({ serviceAccount: 'shipper', namespace: 'logging' });
+
+app.synth();
