@@ -2,7 +2,8 @@ import { objectsOf } from '../cluster/types';
 import { KINDS } from '../k8s/kinds';
 import type { KubeObject } from '../k8s/objects';
 import { serviceAccountOf } from '../k8s/pod';
-import { withHostPorts, withProfileFields, withTokenVolume } from '../k8s/pod-defaults';
+import { withHostPorts, withProfileFields } from '../k8s/pod-defaults';
+import { withTokenVolume } from '../k8s/token-volume';
 import type { Mechanism } from './stage';
 
 /** What the server adds to a template before any policy sees it. */
@@ -16,11 +17,10 @@ export const serverDefaults: Mechanism = {
         .map(({ metadata }) => `${metadata.namespace}/${metadata.name}`),
     );
     return (namespace) =>
-      ({ pod, variant }) => {
+      ({ pod }) => {
         const { spec } = pod;
         const getsToken =
-          variant.origin === 'template' &&
-          (spec.automountServiceAccountToken ?? !tokenless.has(`${namespace.metadata.name}/${serviceAccountOf(spec)}`));
+          spec.automountServiceAccountToken ?? !tokenless.has(`${namespace.metadata.name}/${serviceAccountOf(spec)}`);
         return { verdict: 'allowed', pod: withHostPorts(getsToken ? withTokenVolume(pod) : pod) };
       };
   },

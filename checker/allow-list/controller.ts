@@ -1,6 +1,6 @@
 import type { Controller } from '../workloads/types';
 import { labels, metadataOf, objectOf, ownerReferences } from './metadata';
-import { detail, flag, integer, list, oneOf, record, reducerOf, text, texts, volatile } from './shape';
+import { detail, flag, integer, list, oneOf, record, reducerOf, text, texts, unnoted, volatile } from './shape';
 
 export const selector = record({
   matchLabels: labels,
@@ -31,10 +31,11 @@ const builtInSpec = record({
   ...job,
   replicas: integer,
   paused: flag,
+  ...unnoted('progressDeadlineSeconds', 'revisionHistoryLimit', 'selector'),
   schedule: detail(text),
   concurrencyPolicy: detail(text),
-  strategy: detail(record({ type: text })),
-  updateStrategy: detail(record({ type: text })),
+  strategy: detail(record({ type: text, ...unnoted('rollingUpdate') })),
+  updateStrategy: detail(record({ type: text, ...unnoted('rollingUpdate') })),
   volumeClaimTemplates: list(
     record({ apiVersion: volatile, kind: volatile, metadata: metadataOf(noAnnotations), status: volatile }),
   ),

@@ -9,11 +9,11 @@ import {
   record,
   type Shape,
   text,
+  unnoted,
   volatile,
 } from './shape';
 
-/** Set by the server, so an admission policy that reads one gets unknown. */
-export const SERVER_METADATA = [
+const SERVER_METADATA = unnoted(
   'creationTimestamp',
   'deletionGracePeriodSeconds',
   'deletionTimestamp',
@@ -24,7 +24,7 @@ export const SERVER_METADATA = [
   'resourceVersion',
   'selfLink',
   'uid',
-] as const;
+);
 
 /** They differ between replicas, revisions or runs of one workload. */
 export const REPLICA_LABELS: ReadonlySet<string> = new Set([
@@ -63,7 +63,7 @@ export function metadataOf(keepsAnnotation: (key: string) => boolean, fields: Re
       labels: detail(labels),
       annotations: map(text, keepsAnnotation),
       ownerReferences: volatile,
-      ...Object.fromEntries(SERVER_METADATA.map((key) => [key, volatile])),
+      ...SERVER_METADATA,
       ...fields,
     },
     { finish: noteDroppedAnnotations },

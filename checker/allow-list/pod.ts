@@ -3,8 +3,8 @@ import {
   type Pod,
   SECCOMP_CONTAINER_ANNOTATION_PREFIX,
   SECCOMP_POD_ANNOTATION,
-  TOKEN_VOLUME,
 } from '../k8s/pod';
+import { TOKEN_VOLUME } from '../k8s/token-volume';
 import { describePath, FieldError, InputError } from '../support/errors';
 import { metadataOf } from './metadata';
 import {
@@ -23,6 +23,7 @@ import {
   textMap,
   textOrNumber,
   texts,
+  unnoted,
   volatile,
 } from './shape';
 
@@ -113,6 +114,7 @@ const container = record(
     envFrom: detail(list(record({ secretRef: reference, configMapRef: reference }))),
     stdin: detail(flag),
     tty: detail(flag),
+    ...unnoted('terminationMessagePath', 'terminationMessagePolicy'),
   },
   { finish: nameIfNameless },
 );
@@ -124,10 +126,11 @@ function nameIfNameless(copy: Fields): void {
 
 /** SCCs and PSPs that allow `secret` allow a projection of just the service account's token. */
 const projected = record({
+  ...unnoted('defaultMode'),
   sources: list(
     record(
       {
-        serviceAccountToken: record({ path: text, audience: text }),
+        serviceAccountToken: record({ path: text, audience: text, ...unnoted('expirationSeconds') }),
         configMap: record({ name: text, items: list(record({ key: text, path: text })) }),
         downwardAPI: record({
           items: list(record({ path: text, fieldRef: record({ apiVersion: text, fieldPath: text }) })),
@@ -143,8 +146,8 @@ const volume = record(
     name: volumeName,
     hostPath: record({ path: text, type: detail(text) }),
     emptyDir: record({ medium: detail(text), sizeLimit: detail(textOrNumber) }),
-    secret: record({ secretName: detail(text) }),
-    configMap: record({ name: detail(text) }),
+    secret: record({ secretName: detail(text), ...unnoted('defaultMode') }),
+    configMap: record({ name: detail(text), ...unnoted('defaultMode') }),
     persistentVolumeClaim: record({ readOnly: detail(flag) }),
     csi: record({ driver: text, readOnly: detail(flag) }),
     flexVolume: record({ driver: text }),
@@ -188,7 +191,7 @@ const podSpec = record(
     tolerations: detail(
       list(record({ key: text, operator: text, value: text, effect: text, tolerationSeconds: integer })),
     ),
-    nodeName: volatile,
+    ...unnoted('enableServiceLinks', 'nodeName', 'preemptionPolicy', 'priority', 'schedulerName'),
   },
   { required: ['containers'] },
 );

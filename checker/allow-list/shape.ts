@@ -17,6 +17,34 @@ export type Shape = (depth: Depth) => Reduce | undefined;
 /** Lists the keys that an object had and lost. A key that it still has lost a part of its value. */
 export const DROPPED = '$dropped';
 
+/** Any object of a snapshot may have lost these without a note. */
+export const UNNOTED_KEYS = [
+  'creationTimestamp',
+  'defaultMode',
+  'deletionGracePeriodSeconds',
+  'deletionTimestamp',
+  'enableServiceLinks',
+  'expirationSeconds',
+  'finalizers',
+  'generateName',
+  'generation',
+  'managedFields',
+  'nodeName',
+  'preemptionPolicy',
+  'priority',
+  'progressDeadlineSeconds',
+  'resourceVersion',
+  'revisionHistoryLimit',
+  'rollingUpdate',
+  'schedulerName',
+  'selector',
+  'selfLink',
+  'terminationMessagePath',
+  'terminationMessagePolicy',
+  'uid',
+] as const;
+type UnnotedKey = (typeof UNNOTED_KEYS)[number];
+
 export type Fields = Record<string, unknown>;
 
 export function wrongType(expected: string, value: unknown): FieldError {
@@ -53,9 +81,14 @@ export function detail(shape: Shape): Shape {
   return (depth) => (depth === 'security' ? undefined : shape(depth));
 }
 
-/** Dropped without a note, because it comes and goes as pods restart. */
+/** Dropped without a note. Whoever reads the copy must know to expect that. */
 export const volatile: Shape = (depth) =>
   depth === 'security' ? undefined : (value) => (depth === 'whole' ? value : undefined);
+
+/** Fields that nearly every object has, or that come and go as pods restart. `UNNOTED_KEYS` stands in for a note. */
+export function unnoted(...keys: UnnotedKey[]): Record<string, Shape> {
+  return Object.fromEntries(keys.map((key) => [key, volatile]));
+}
 
 export function list(item: Shape): Shape {
   return (depth) => {

@@ -5,11 +5,9 @@ import {
   mapContainers,
   type Pod,
   type PodSpec,
-  type ProjectedSource,
   profileFromAnnotation,
   SECCOMP_CONTAINER_ANNOTATION_PREFIX,
   SECCOMP_POD_ANNOTATION,
-  TOKEN_VOLUME,
 } from './pod';
 
 const LAST_TO_COPY_SECCOMP_ANNOTATIONS = 26;
@@ -62,26 +60,4 @@ function withAppArmorField(container: Container, pod: Pod): Container {
     return container;
   }
   return { ...container, securityContext: { ...container.securityContext, appArmorProfile } };
-}
-
-const TOKEN_MOUNT = { name: TOKEN_VOLUME, mountPath: '/var/run/secrets/kubernetes.io/serviceaccount', readOnly: true };
-const TOKEN_SOURCES: ProjectedSource[] = [
-  { serviceAccountToken: { path: 'token' } },
-  { configMap: { name: 'kube-root-ca.crt', items: [{ key: 'ca.crt', path: 'ca.crt' }] } },
-  { downwardAPI: { items: [{ path: 'namespace', fieldRef: { apiVersion: 'v1', fieldPath: 'metadata.namespace' } }] } },
-];
-
-/** Mounts the service account's token in each container that has nothing at its path. */
-export function withTokenVolume(pod: Pod): Pod {
-  let isNeeded = false;
-  const spec = mapContainers(pod.spec, (container) => {
-    const mounts = container.volumeMounts ?? [];
-    if (mounts.some(({ name, mountPath }) => mountPath === TOKEN_MOUNT.mountPath || name === TOKEN_VOLUME))
-      return container;
-    isNeeded = true;
-    return { ...container, volumeMounts: [...mounts, TOKEN_MOUNT] };
-  });
-  if (!isNeeded) return pod;
-  spec.volumes = [...(spec.volumes ?? []), { name: TOKEN_VOLUME, projected: { sources: TOKEN_SOURCES } }];
-  return { ...pod, spec };
 }

@@ -85,6 +85,7 @@ export interface PodSpec {
   serviceAccountName?: string;
   serviceAccount?: string;
   automountServiceAccountToken?: boolean;
+  tolerations?: { key?: string; operator?: string; effect?: string; tolerationSeconds?: number }[];
 }
 
 /** A pod, or the template of one. */
@@ -101,9 +102,6 @@ export const CONTAINER_LISTS = ['initContainers', 'containers', 'ephemeralContai
 export const APPARMOR_ANNOTATION_PREFIX = 'container.apparmor.security.beta.kubernetes.io/';
 export const SECCOMP_CONTAINER_ANNOTATION_PREFIX = 'container.seccomp.security.alpha.kubernetes.io/';
 export const SECCOMP_POD_ANNOTATION = 'seccomp.security.alpha.kubernetes.io/pod';
-
-/** The volume that the server adds for the service account's token, without its random suffix. */
-export const TOKEN_VOLUME = 'kube-api-access';
 
 export function containersOf(spec: PodSpec): Container[] {
   const { initContainers, containers, ephemeralContainers } = spec;

@@ -4,8 +4,8 @@ import type { Depth } from '../allow-list/shape';
 import { BUILT_IN_CONTROLLERS } from '../k8s/kinds';
 import { groupKind, isRecord, type Manifest } from '../k8s/objects';
 import type { Pod } from '../k8s/pod';
-import { sortedBy } from '../support/collections';
 import { below, FieldError, type FieldPath } from '../support/errors';
+import { undoServerDefaults } from './as-template';
 import type { Controller, Workload } from './types';
 
 const TEMPLATE = ['spec', 'template'];
@@ -27,12 +27,12 @@ export function workloadOf(object: Manifest, depth: Depth): Workload | undefined
   const isStored = depth !== 'whole' && (object.$pods !== undefined || object.$revisions !== undefined);
   if (groupKind(object) === 'Pod' && !isStored) {
     const { apiVersion, kind, metadata } = reduceCustomController(shellOf(object), 'security');
-    const ofStatefulSet = metadata.ownerReferences?.some((owner) => owner.kind === 'StatefulSet');
+    const ofStatefulSet = metadata.ownerReferences?.some((owner) => owner.kind === 'StatefulSet') === true;
     const pod = reducePod(object, depth);
     return {
       object: { apiVersion, kind, metadata },
       revisions: [],
-      pods: [JSON.stringify(ofStatefulSet ? withClaimsInOrder(pod) : pod)],
+      pods: [JSON.stringify(depth === 'whole' ? pod : undoServerDefaults(pod, ofStatefulSet))],
     };
   }
   const path = templatePath(object);
@@ -68,15 +68,6 @@ function podTexts(object: Manifest, key: string, depth: Depth): string[] {
   const pods = object[key] ?? [];
   if (!Array.isArray(pods)) throw new FieldError('must be a list', [key]);
   return pods.map((pod, index) => podText(pod, [key, index], depth));
-}
-
-/** A StatefulSet puts its claims first, in an order that differs from replica to replica. */
-function withClaimsInOrder(pod: Pod): Pod {
-  const volumes = pod.spec.volumes ?? [];
-  const others = volumes.findIndex((volume) => !volume.persistentVolumeClaim);
-  const claims = volumes.splice(0, others < 0 ? volumes.length : others);
-  volumes.unshift(...sortedBy(claims, ({ name }) => name));
-  return pod;
 }
 
 /** The controller with a template back in its place. */

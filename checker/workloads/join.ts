@@ -160,7 +160,7 @@ function ownedBy({ object, template, revisions, pods }: Workload, top: OwnerRefe
 
 function folded(workload: Workload): Workload {
   const revisions = uniqueSorted(workload.revisions).filter((revision) => revision !== workload.template);
-  return { ...workload, revisions, pods: uniqueSorted(workload.pods) };
+  return { ...workload, revisions, pods: uniqueSorted(workload.pods).filter((pod) => pod !== workload.template) };
 }
 
 /** The name that a workload is reported under: its top-most known owner's. */

@@ -21,7 +21,7 @@ export interface Workload {
   template?: string;
   /** The other templates in use: of ReplicaSets in mid-rollout, and of Jobs from earlier runs. */
   revisions: string[];
-  /** Its pods as the server stores them. */
+  /** Those of its running and finished pods that are not simply its template. */
   pods: string[];
   /** It comes from a manifest, so it lacks the server's defaults and nothing was dropped from it. */
   isProposed?: boolean;
