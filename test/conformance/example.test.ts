@@ -1,8 +1,9 @@
 import { cpSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { dumpExample, EXAMPLE_FLEET, type ExampleCluster, startExample } from '../../scripts/example-fleet';
+import { CHECKOUT, readTree, useScratchFolders } from '../support/folders';
 import { type Cluster, sharedPath } from './support';
-import { CHECKOUT, readTree, run, useScratchFolders } from './support/commands';
+import { run } from './support/commands';
 
 const scratchFolder = useScratchFolders();
 

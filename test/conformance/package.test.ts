@@ -1,7 +1,8 @@
 // These tests clone the checkout, so they judge the last commit, as a user would get it.
 import { copyFileSync, existsSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { CHECKOUT, readTree, run, useScratchFolders } from './support/commands';
+import { CHECKOUT, readTree, useScratchFolders } from '../support/folders';
+import { run } from './support/commands';
 
 const INSTALL_TIMEOUT = 600_000;
 

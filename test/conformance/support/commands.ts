@@ -1,9 +1,4 @@
 import { spawnSync } from 'node:child_process';
-import { mkdtempSync, readdirSync, readFileSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { join, relative, resolve } from 'node:path';
-
-export const CHECKOUT = resolve(__dirname, '../../..');
 
 /** Runs a command, and throws with all its output unless it exits with `expectedStatus`. */
 export function run(cwd: string, [program, ...args]: [string, ...string[]], expectedStatus = 0) {
@@ -17,18 +12,4 @@ export function run(cwd: string, [program, ...args]: [string, ...string[]], expe
   if (error) throw error;
   if (status !== expectedStatus) throw new Error(`${program} ${args.join(' ')} exited ${status}:\n${stdout}${stderr}`);
   return { stdout, stderr };
-}
-
-/** Call at the top of a test file. Gives a function that makes empty folders, all removed after the file's tests. */
-export function useScratchFolders(): () => string {
-  const root = mkdtempSync(join(tmpdir(), 'podsec-test-'));
-  afterAll(() => rmSync(root, { recursive: true, force: true }));
-  return () => mkdtempSync(join(root, 'case-'));
-}
-
-/** Every file below a folder, by relative path. */
-export function readTree(folder: string): Record<string, string> {
-  const files = readdirSync(folder, { recursive: true, withFileTypes: true }).filter((entry) => entry.isFile());
-  const paths = files.map((file) => join(file.parentPath, file.name));
-  return Object.fromEntries(paths.map((path) => [relative(folder, path), readFileSync(path, 'utf8')]));
 }

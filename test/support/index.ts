@@ -1,0 +1,4 @@
+// ./synth is apart, so that tests of the checker and the CLI do not load cdk8s.
+export * from './check';
+export * from './folders';
+export * from './objects';
