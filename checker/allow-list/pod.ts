@@ -1,6 +1,10 @@
 import {
   APPARMOR_ANNOTATION_PREFIX,
+  containersOf,
+  type Handler,
   type Pod,
+  type PodSpec,
+  PROBES,
   SECCOMP_CONTAINER_ANNOTATION_PREFIX,
   SECCOMP_POD_ANNOTATION,
 } from '../k8s/pod';
@@ -90,7 +94,7 @@ const reference = record({ name: text, optional: flag });
 const container = record(
   {
     name: text,
-    image: text,
+    image: detail(text),
     securityContext: record({
       ...commonSecurityContext,
       privileged: flag,
@@ -191,10 +195,26 @@ const podSpec = record(
     tolerations: detail(
       list(record({ key: text, operator: text, value: text, effect: text, tolerationSeconds: integer })),
     ),
-    ...unnoted('enableServiceLinks', 'nodeName', 'preemptionPolicy', 'priority', 'schedulerName'),
+    ...unnoted('affinity', 'hostname', 'nodeName', 'subdomain'),
+    ...unnoted('enableServiceLinks', 'preemptionPolicy', 'priority', 'schedulerName'),
   },
-  { required: ['containers'] },
+  { required: ['containers'], finish: dropIdleFields },
 );
+
+const hasHost = (handler: Handler | undefined): boolean => Boolean(handler?.httpGet?.host || handler?.tcpSocket?.host);
+
+/** Most ports, mounts and probes mean nothing to pod security, and they are half of a pod's size. */
+function dropIdleFields(copy: Fields, _original: Fields, depth: Depth): void {
+  if (depth !== 'security') return;
+  const spec = copy as unknown as PodSpec;
+  const hasHostPath = spec.volumes?.some((each) => each.hostPath);
+  if (spec.serviceAccountName && spec.serviceAccount) spec.serviceAccount = undefined;
+  for (const each of containersOf(spec)) {
+    if (each.ports && !spec.hostNetwork && !each.ports.some((port) => port.hostPort)) each.ports = undefined;
+    if (each.volumeMounts && !hasHostPath) each.volumeMounts = undefined;
+    for (const key of PROBES) if (each[key] && !hasHost(each[key])) each[key] = undefined;
+  }
+}
 
 export const pod = record(
   {

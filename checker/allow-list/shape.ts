@@ -19,6 +19,7 @@ export const DROPPED = '$dropped';
 
 /** Any object of a snapshot may have lost these without a note. */
 export const UNNOTED_KEYS = [
+  'affinity',
   'creationTimestamp',
   'defaultMode',
   'deletionGracePeriodSeconds',
@@ -28,6 +29,7 @@ export const UNNOTED_KEYS = [
   'finalizers',
   'generateName',
   'generation',
+  'hostname',
   'managedFields',
   'nodeName',
   'preemptionPolicy',
@@ -39,6 +41,7 @@ export const UNNOTED_KEYS = [
   'schedulerName',
   'selector',
   'selfLink',
+  'subdomain',
   'terminationMessagePath',
   'terminationMessagePolicy',
   'uid',

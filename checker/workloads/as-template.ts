@@ -1,4 +1,4 @@
-import type { Pod } from '../k8s/pod';
+import { containersOf, type Pod } from '../k8s/pod';
 import { removeTokenVolume } from '../k8s/token-volume';
 import { sortedBy } from '../support/collections';
 
@@ -14,7 +14,7 @@ export const DEFAULT_TOLERATIONS = ['node.kubernetes.io/not-ready', 'node.kubern
  * Undoes, in place, what the server does to every pod, and admission will do again. Most pods then equal their
  * template, and need not be kept or judged apart from it.
  */
-export function undoServerDefaults(pod: Pod, ofStatefulSet: boolean): Pod {
+export function undoServerDefaults(pod: Pod, ownerKind: string | undefined): Pod {
   const { spec } = pod;
   removeTokenVolume(pod);
   if (JSON.stringify(spec.tolerations?.slice(-2)) === JSON.stringify(DEFAULT_TOLERATIONS)) {
@@ -22,7 +22,14 @@ export function undoServerDefaults(pod: Pod, ofStatefulSet: boolean): Pod {
   }
   if (spec.serviceAccountName === 'default')
     Object.assign(spec, { serviceAccountName: undefined, serviceAccount: undefined });
-  if (ofStatefulSet && spec.volumes) {
+  for (const { ports = [] } of spec.hostNetwork ? containersOf(spec) : []) {
+    for (const port of ports) if (port.hostPort === port.containerPort) port.hostPort = undefined;
+  }
+  if (ownerKind === 'DaemonSet' && spec.tolerations) {
+    const own = spec.tolerations.filter(({ key }) => !key?.startsWith('node.kubernetes.io/'));
+    spec.tolerations = own.length > 0 ? own : undefined;
+  }
+  if (ownerKind === 'StatefulSet' && spec.volumes) {
     // It puts its claims first, in an order that differs from replica to replica.
     const others = spec.volumes.findIndex((volume) => !volume.persistentVolumeClaim);
     const claims = spec.volumes.splice(0, others < 0 ? spec.volumes.length : others);

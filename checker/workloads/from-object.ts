@@ -27,12 +27,12 @@ export function workloadOf(object: Manifest, depth: Depth): Workload | undefined
   const isStored = depth !== 'whole' && (object.$pods !== undefined || object.$revisions !== undefined);
   if (groupKind(object) === 'Pod' && !isStored) {
     const { apiVersion, kind, metadata } = reduceCustomController(shellOf(object), 'security');
-    const ofStatefulSet = metadata.ownerReferences?.some((owner) => owner.kind === 'StatefulSet') === true;
+    const ownerKind = metadata.ownerReferences?.[0]?.kind;
     const pod = reducePod(object, depth);
     return {
       object: { apiVersion, kind, metadata },
       revisions: [],
-      pods: [JSON.stringify(depth === 'whole' ? pod : undoServerDefaults(pod, ofStatefulSet))],
+      pods: [JSON.stringify(depth === 'whole' ? pod : undoServerDefaults(pod, ownerKind))],
     };
   }
   const path = templatePath(object);
