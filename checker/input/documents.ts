@@ -1,5 +1,5 @@
 import { located } from './faults';
-import { formatNamed, type Piece, textOf } from './format';
+import { formatNamed, type Piece } from './format';
 import { piecesOf } from './pieces';
 import { sourcesOf } from './sources';
 
@@ -10,7 +10,7 @@ export function readDocuments(path: string): unknown[] {
     try {
       const documents: unknown[] = [];
       for (current of piecesOf(source, false)) {
-        const values = formatNamed(current.format).parse(textOf(current), current.role);
+        const values = formatNamed(current.format).parse(current.bytes.toString(), current.role);
         if (!current.cut) documents.push(...values.flatMap(itemsOrSelf));
       }
       return documents;

@@ -1,6 +1,6 @@
 import { FieldError, InputError } from '../support/errors';
 import { utf8Chunks } from './decode';
-import { formatNamed, type Piece, SplitFault, SyntaxFault, textOf } from './format';
+import { formatNamed, type Piece, SplitFault, SyntaxFault } from './format';
 import { offsetIn, positionsAt } from './pieces';
 import type { Source } from './sources';
 
@@ -21,7 +21,7 @@ export function located(error: unknown, source: Source, piece?: Piece): unknown 
 function offsetOf(error: unknown, piece?: Piece): number | undefined {
   if (error instanceof SplitFault) return error.offset;
   if (!piece) return undefined;
-  const text = textOf(piece);
+  const text = piece.bytes.toString();
   if (error instanceof SyntaxFault) return offsetIn(piece, text, error.index);
   if (!(error instanceof FieldError)) return undefined;
   return offsetIn(piece, text, formatNamed(piece.format).locator(text, piece.role)(error.path));

@@ -6,7 +6,8 @@ export interface Piece {
   format: 'json' | 'yaml';
   /** Whole documents, or a run of one list's items. */
   role: 'documents' | 'items';
-  bytes: Uint8Array;
+  /** Valid until the next piece is asked for. */
+  bytes: Buffer;
   /** Where it starts in the file. */
   offset: number;
   /** Tells apart the lists of a file, on their items and on the document that is left without them. */
@@ -49,10 +50,6 @@ export class SplitFault extends InputError {
 
 export function formatNamed(name: Piece['format']): Format {
   return name === 'json' ? require('./json').json : require('./yaml').yaml;
-}
-
-export function textOf({ bytes }: Piece): string {
-  return Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length).toString();
 }
 
 /** What is left of a list once its items are out. */

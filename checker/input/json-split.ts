@@ -2,7 +2,7 @@ import { envelopePiece, type Piece, SplitFault } from './format';
 import { MAX_DEPTH, MAX_OBJECT_BYTES, MIB, PIECE_BYTES } from './limits';
 import type { Window } from './window';
 
-const [QUOTE, BACKSLASH, COMMA, SPACE] = [0x22, 0x5c, 0x2c, 0x20];
+const [QUOTE, BACKSLASH, COMMA, SPACE, NEWLINE] = [0x22, 0x5c, 0x2c, 0x20, 0x0a];
 const [OPEN_LIST, CLOSE_LIST, OPEN_OBJECT, CLOSE_OBJECT] = [0x5b, 0x5d, 0x7b, 0x7d];
 
 /** White space, byte-order marks and YAML's document separator. */
@@ -21,6 +21,7 @@ export function* splitJson(window: Window, guess: boolean): Iterable<Piece> {
       yield { format: 'json', role: 'documents', bytes: head, offset: start };
       continue;
     }
+    const keptHead = Buffer.from(head);
     yield* splitItems(window, start, guess);
     if (isArray) {
       window.take(1);
@@ -28,7 +29,7 @@ export function* splitJson(window: Window, guess: boolean): Iterable<Piece> {
     }
     const tailEnd = scan(window, 2, opensItems);
     if (window.bytes[tailEnd] === OPEN_LIST) throw new SplitFault('a second list of items', window.offset + tailEnd);
-    yield envelopePiece('json', start, head, window.take(tailEnd + 1), window.offset);
+    yield envelopePiece('json', start, keptHead, window.take(tailEnd + 1), window.offset);
   }
 }
 
@@ -50,10 +51,9 @@ function opensNextPiece(bytes: Buffer, index: number): boolean {
 
 /** Leaves the window at the list's closing bracket. */
 function* splitItems(window: Window, list: number, guess: boolean): Iterable<Piece> {
-  // A line break cannot be inside a string, so only the depth of such a brace is a guess.
-  const itemStart = guess ? /^\r?(\n[ \t]*\{)/.exec(window.peek(64))?.[1] : undefined;
+  const indent = guess ? /^\r?\n([ \t]*)\{/.exec(window.peek(64))?.[1]?.length : undefined;
   for (;;) {
-    const guessed = itemStart ? guessItemStart(window, itemStart) : -1;
+    const guessed = indent === undefined ? -1 : guessItemStart(window, indent);
     const end = guessed >= 0 ? guessed : scan(window, 1, opensNextPiece);
     const isLast = window.bytes[end] !== OPEN_OBJECT;
     if (isLast && window.bytes[end] !== CLOSE_LIST) throw new SplitFault('expected "]"', window.offset + end);
@@ -64,10 +64,16 @@ function* splitItems(window: Window, list: number, guess: boolean): Iterable<Pie
   }
 }
 
-function guessItemStart(window: Window, itemStart: string): number {
-  const line = window.find(itemStart, PIECE_BYTES, MIB);
-  const brace = line + itemStart.length - 1;
-  return line >= 0 && commaBefore(window.bytes, brace) >= 0 ? brace : -1;
+/** A line break cannot be inside a string, so only the depth of a brace that starts a line is a guess. */
+function guessItemStart(window: Window, indent: number): number {
+  for (let index = PIECE_BYTES; index < MIB && window.holds(index + 1); ) {
+    const { bytes } = window;
+    for (const end = Math.min(bytes.length, MIB); index < end; index++) {
+      if (bytes[index] === OPEN_OBJECT && bytes[index - indent - 1] === NEWLINE && commaBefore(bytes, index) >= 0)
+        return index;
+    }
+  }
+  return -1;
 }
 
 /** The position of the comma in `}, {`, given that of the opening brace; else -1. */

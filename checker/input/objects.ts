@@ -1,6 +1,6 @@
 import { describeRef, isRecord, type Manifest } from '../k8s/objects';
 import { describePath, FieldError, type FieldPath } from '../support/errors';
-import { formatNamed, type Piece, SyntaxFault, textOf } from './format';
+import { formatNamed, type Piece, SyntaxFault } from './format';
 
 export interface TypeMeta {
   apiVersion: string;
@@ -21,7 +21,7 @@ const KUBERNETES_KEYS = ['apiVersion', 'kind', 'metadata', 'items', 'spec', 'err
 
 export function visitObjects(piece: Piece, context: Context, visit: Visitor): void {
   const { role, list } = piece;
-  const values = formatNamed(piece.format).parse(textOf(piece), role);
+  const values = formatNamed(piece.format).parse(piece.bytes.toString(), role);
   if (piece.cut && !isEmptiedList(values)) throw new SyntaxFault('"items" is not a list of this document', 0);
   values.forEach((value, index) => {
     if (role === 'documents' && value === null) return;

@@ -1,6 +1,6 @@
 import { InputError } from '../support/errors';
 import { located } from './faults';
-import { formatNamed, type Piece, SplitFault, textOf } from './format';
+import { formatNamed, type Piece, SplitFault } from './format';
 import { MAX_YAML_DOCUMENT_BYTES } from './limits';
 import { type Context, itemTypeOf, type TypeMeta } from './objects';
 import { piecesOf } from './pieces';
@@ -76,10 +76,11 @@ function readAll<T>(sources: readonly Source[], reading: Reading<T>, guess: bool
     const context: Context = { skipsForeign: source.found, itemType: (list) => itemTypes.of(list) };
     try {
       for (const piece of piecesOf(source, guess)) {
-        if (silent.has(source) && /^\s*(?!---)[^\s#]/m.test(textOf(piece))) silent.delete(source);
+        if (silent.has(source) && /^\s*(?!---)[^\s#]/m.test(piece.bytes.toString())) silent.delete(source);
         const task: Task<T> = { source, piece, context };
         task.job = reading.helper?.offer({ piece, skipsForeign: source.found, itemType: itemTypes.known(piece.list) });
-        if (!task.job) task.results = convert(task);
+        if (task.job) task.piece = task.job.piece;
+        else task.results = convert(task);
         queue.push(task);
         drain(MAX_LEAD);
       }
@@ -116,7 +117,10 @@ class ItemTypes {
       for (const piece of piecesOf(this.source, this.guess)) {
         if (!piece.cut) continue;
         try {
-          this.types.set(piece.list, itemTypeOf(formatNamed(piece.format).parse(textOf(piece), piece.role)[0]));
+          this.types.set(
+            piece.list,
+            itemTypeOf(formatNamed(piece.format).parse(piece.bytes.toString(), piece.role)[0]),
+          );
         } catch (error) {
           throw located(error, this.source, piece);
         }

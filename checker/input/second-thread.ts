@@ -2,6 +2,7 @@
 // it does again whatever the worker has not answered, so a slow or dead worker costs time and nothing else.
 import { MessageChannel, type MessagePort, receiveMessageOnPort, Worker, workerData } from 'node:worker_threads';
 import type { Piece } from './format';
+import { PIECE_BYTES } from './limits';
 import type { Context, TypeMeta } from './objects';
 
 export interface Request {
@@ -11,6 +12,8 @@ export interface Request {
 }
 
 export interface Job<T> {
+  /** With bytes that last until the job has its results. */
+  piece: Piece;
   results?: T[];
   /** The main thread finds the same fault, and words it. */
   failed?: boolean;
@@ -25,26 +28,39 @@ export interface Helper<T> {
 }
 
 const MAX_OPEN_JOBS = 12;
-const MIN_BYTES_WORTH_SENDING = 4096;
+const MIN_JOB_BYTES = 4096;
+const MAX_JOB_BYTES = 8 * PIECE_BYTES;
+
+type Reply<T> = Omit<Job<T>, 'piece'>;
 
 /** `script` calls `serve`. */
 export function startHelper<T>(script: string, options: unknown): Helper<T> {
   const { port1: port, port2 } = new MessageChannel();
-  const worker = new Worker(script, { workerData: { port: port2, options }, transferList: [port2], execArgv: [] });
+  const slots = new SharedArrayBuffer(MAX_OPEN_JOBS * MAX_JOB_BYTES);
+  const worker = new Worker(script, {
+    workerData: { port: port2, slots, options },
+    transferList: [port2],
+    execArgv: [],
+  });
   worker.on('error', () => {}).unref();
   const open: Job<T>[] = [];
+  let offered = 0;
   return {
     offer({ piece, ...context }) {
-      if (open.length >= MAX_OPEN_JOBS || piece.bytes.length < MIN_BYTES_WORTH_SENDING) return undefined;
-      const bytes = new Uint8Array(piece.bytes);
-      port.postMessage({ ...context, piece: { ...piece, bytes } }, [bytes.buffer]);
-      const job: Job<T> = {};
+      const { length } = piece.bytes;
+      if (open.length >= MAX_OPEN_JOBS || length < MIN_JOB_BYTES || length > MAX_JOB_BYTES) return undefined;
+      const start = (offered++ % MAX_OPEN_JOBS) * MAX_JOB_BYTES;
+      const bytes = Buffer.from(slots, start, length);
+      bytes.fill(piece.bytes);
+      port.postMessage({ ...context, piece: { ...piece, bytes: undefined }, start, length });
+      const job: Job<T> = { piece: { ...piece, bytes } };
       open.push(job);
       return job;
     },
     collect() {
       for (let reply = receiveMessageOnPort(port); reply; reply = receiveMessageOnPort(port)) {
-        Object.assign(open.shift() as Job<T>, reply.message);
+        const job = Object.assign(open.shift() as Job<T>, reply.message as Reply<T>);
+        if (job.failed) job.piece.bytes = Buffer.from(job.piece.bytes);
       }
     },
     close() {
@@ -55,17 +71,21 @@ export function startHelper<T>(script: string, options: unknown): Helper<T> {
 }
 
 export function serve<Options, T>(converter: (options: Options) => (piece: Piece, context: Context) => T[]): void {
-  const { port, options } = workerData as { port: MessagePort; options: Options };
+  const { port, slots, options } = workerData as { port: MessagePort; slots: SharedArrayBuffer; options: Options };
   const convert = converter(options);
-  port.on('message', ({ piece, skipsForeign, itemType }: Request) => {
-    try {
-      const knownType = (): TypeMeta => {
-        if (!itemType) throw new Error('Only the main thread can look up the type of a list');
-        return itemType;
-      };
-      port.postMessage({ results: convert(piece, { skipsForeign, itemType: knownType }) } satisfies Job<T>);
-    } catch {
-      port.postMessage({ failed: true } satisfies Job<T>);
-    }
-  });
+  port.on(
+    'message',
+    ({ piece, skipsForeign, itemType, start, length }: Request & { start: number; length: number }) => {
+      piece.bytes = Buffer.from(slots, start, length);
+      try {
+        const knownType = (): TypeMeta => {
+          if (!itemType) throw new Error('Only the main thread can look up the type of a list');
+          return itemType;
+        };
+        port.postMessage({ results: convert(piece, { skipsForeign, itemType: knownType }) } satisfies Reply<T>);
+      } catch {
+        port.postMessage({ failed: true } satisfies Reply<T>);
+      }
+    },
+  );
 }

@@ -1,42 +1,38 @@
-/** The part of a stream that has been read and not yet handed on. Positions count from its start. */
+/**
+ * The part of a stream that has been read and not yet handed on. Positions count from its start. One buffer is used
+ * over and over, since fresh ones bring on full garbage collections: what is taken is valid until more is read.
+ */
 export class Window {
   bytes: Buffer = Buffer.alloc(0);
   /** Where `bytes` starts in the stream. */
   offset = 0;
+  private store: Buffer = this.bytes;
   private readonly chunks: Iterator<Buffer>;
 
   constructor(chunks: Iterable<Buffer>) {
     this.chunks = chunks[Symbol.iterator]();
   }
 
-  /** Reads on, at least doubling, so that a long object costs linear time. False at the end of the stream. */
+  /** Reads on. False at the end of the stream. */
   grow(): boolean {
-    const parts = [this.bytes];
-    for (let added = 0; ; ) {
-      const { value, done } = this.chunks.next();
-      if (done) break;
-      added += value.length;
-      const isEnough = added > this.bytes.length;
-      parts.push(isEnough ? value : Buffer.from(value));
-      if (isEnough) break;
+    const { value: chunk, done } = this.chunks.next();
+    if (done) return false;
+    const length = this.bytes.length + chunk.length;
+    let start = this.bytes.byteOffset - this.store.byteOffset;
+    if (start + length > this.store.length) {
+      if (length > this.store.length) this.store = Buffer.allocUnsafeSlow(2 * length);
+      this.bytes.copy(this.store);
+      start = 0;
     }
-    const before = this.bytes.length;
-    if (parts.length > 1) this.bytes = Buffer.concat(parts);
-    return this.bytes.length > before;
+    chunk.copy(this.store, start + this.bytes.length);
+    this.bytes = this.store.subarray(start, start + length);
+    return true;
   }
 
   /** Whether the stream has this many more bytes, which it then holds. */
   holds(count: number): boolean {
     while (this.bytes.length < count) if (!this.grow()) return false;
     return true;
-  }
-
-  /** The first `needle` that starts at or after `from`, searching little further than `limit`; else -1. */
-  find(needle: string, from: number, limit: number): number {
-    for (;;) {
-      const index = this.bytes.indexOf(needle, from, 'latin1');
-      if (index >= 0 || this.bytes.length > limit || !this.grow()) return index;
-    }
   }
 
   /** One character for each byte, so that a match's index is a position. */

@@ -15,7 +15,7 @@ export function* splitYaml(window: Window, guess: boolean): Iterable<Piece> {
     const lastStart = [...text.matchAll(DOCUMENT_START)].at(-1)?.index;
     const list = guess && lastStart === undefined && text.length === PIECE_BYTES ? LIST_START.exec(text) : null;
     if (list) {
-      const head = window.take(list.index + list[0].length);
+      const head = Buffer.from(window.take(list.index + list[0].length));
       yield* splitItems(window, offset, new RegExp(`\\n${list[1]}-\\s`, 'g'));
       const tail = window.take(lineAfter(window, DOCUMENT_START, 0) ?? window.bytes.length);
       yield envelopePiece('yaml', offset, head, tail, window.offset);

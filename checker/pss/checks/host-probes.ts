@@ -1,8 +1,7 @@
-import type { Handler } from '../../k8s/pod';
+import { type Handler, PROBES } from '../../k8s/pod';
 import { type Check, failure, type Offence, offence, type Rule, type Site } from '../check';
 import { containerNames, named, namedUse, valuesOf } from '../wording';
 
-const PROBES = ['livenessProbe', 'readinessProbe', 'startupProbe'] as const;
 const HOOKS = ['postStart', 'preStop'] as const;
 const ACTIONS = ['httpGet', 'tcpSocket'] as const;
 const REASON = 'probe or lifecycle host';
