@@ -1,0 +1,51 @@
+// npm run bench -- [SCENARIO...] [--seed N] [--rounds N] [--json DUMP] [--yaml DUMP]
+import { mkdtempSync, rmSync } from 'node:fs';
+import { availableParallelism, cpus, tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { parseArgs } from 'node:util';
+import type { Measurement } from './measure';
+import { dryRun } from './scenarios/dry-run';
+import { json, large, yaml } from './scenarios/reading';
+import { type Row, type Scenario, Workshop } from './workshop';
+
+const SCENARIOS: Record<string, Scenario> = { json, yaml, large, dryRun };
+
+const cost = ({ seconds, peakMiB }: Measurement): string =>
+  `${seconds.toFixed(2)} s${peakMiB ? `, ${Math.round(peakMiB)} MiB` : ''}`;
+
+function describe({ what, measured, against, reference, goal }: Row): string {
+  const ratio = measured.seconds / reference.seconds;
+  const verdict = goal === undefined ? '' : `${goal}${ratio > goal ? ', missed' : ''}`;
+  return `| ${what} | ${cost(measured)} | ${against} | ${cost(reference)} | **${ratio.toFixed(2)}** | ${verdict} |`;
+}
+
+async function main(): Promise<void> {
+  const text = { type: 'string' } as const;
+  const { values, positionals } = parseArgs({
+    options: { seed: text, rounds: text, json: text, yaml: text },
+    allowPositionals: true,
+  });
+  const names = positionals.length > 0 ? positionals : Object.keys(SCENARIOS);
+  const unknown = names.find((name) => !Object.hasOwn(SCENARIOS, name));
+  if (unknown) throw new Error(`There is no scenario "${unknown}". Use ${Object.keys(SCENARIOS).join(', ')}.`);
+
+  const folder = mkdtempSync(join(tmpdir(), 'podsec-bench-'));
+  const workshop = new Workshop({
+    ...values,
+    folder,
+    seed: Number(values.seed ?? 1),
+    rounds: Number(values.rounds ?? 5),
+  });
+  console.log(`Node ${process.version}, ${availableParallelism()} cores of ${cpus()[0]?.model}\n`);
+  console.log('| What | Median time, peak memory | Against | Its cost | Ratio | Goal |\n|---|---|---|---|---|---|');
+  try {
+    for (const name of names) for (const row of (await SCENARIOS[name]?.(workshop)) ?? []) console.log(describe(row));
+  } finally {
+    rmSync(folder, { recursive: true, force: true });
+  }
+}
+
+main().catch((error: Error) => {
+  console.error(error.message);
+  process.exitCode = 1;
+});
