@@ -7,3 +7,4 @@ export type { AdoptOptions } from './namespace/adoption';
 export { NamespaceSecurity, type NamespaceSecurityProps } from './namespace/namespace-security';
 export * from './psp';
 export * from './scc';
+export * from './snapshot-reader';

@@ -52,6 +52,20 @@ export const KINDS = {
   admissionPolicyBinding: kind('ValidatingAdmissionPolicyBinding', ADMISSION, 'cluster'),
 } as const;
 
+const KUBEWARDEN = 'policies.kubewarden.io';
+
+export const KUBEWARDEN_KINDS = {
+  policyServer: kind('PolicyServer', KUBEWARDEN, 'cluster'),
+  policy: kind('AdmissionPolicy', KUBEWARDEN, 'namespaced'),
+  policyGroup: kind('AdmissionPolicyGroup', KUBEWARDEN, 'namespaced'),
+  clusterPolicy: kind('ClusterAdmissionPolicy', KUBEWARDEN, 'cluster'),
+  clusterPolicyGroup: kind('ClusterAdmissionPolicyGroup', KUBEWARDEN, 'cluster'),
+} as const;
+
+export const SERVICE = kind('Service', '', 'namespaced');
+export const FEATURE_GATE = kind('FeatureGate', 'config.openshift.io', 'cluster');
+export const ROLLOUT = kind('Rollout', 'argoproj.io', 'namespaced', 'v1alpha1');
+
 /** As `groupKind` gives it for an object. */
 export function keyOf({ kind: name, group }: KindInfo): string {
   return group ? `${name}.${group}` : name;

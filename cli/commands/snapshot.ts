@@ -1,29 +1,81 @@
 import type { Command } from 'commander';
+import { InputError } from '../../checker/support/errors';
 import { printable } from '../../checker/support/text';
-import { examples, kubeVersionOption } from '../options';
+import { examples, kubeVersionOption, repeated } from '../options';
 import { emit, refuseToOverwrite } from '../output';
 
 interface Options {
   output: string;
   kubeVersion?: string;
+  context?: string;
+  kubeconfig?: string;
+  kubectl?: string;
+  include?: string[];
 }
+
+interface Result {
+  content: Buffer;
+  gaps: string[];
+  unread?: { kind: string; reason: string }[];
+}
+
+const CAPTURE_OPTIONS = ['context', 'kubeconfig', 'kubectl', 'include'] as const;
 
 export function snapshot(program: Command): void {
   program
     .command('snapshot')
     .description('write a small snapshot, without secrets, that you can commit')
-    .argument('[dump...]', 'kubectl dumps to reduce: files, folders, or - for stdin')
+    .argument('[dump...]', 'kubectl dumps to reduce: files, folders, or - for stdin; with none, the cluster is read')
     .requiredOption('-o, --output <file>', 'the snapshot to write, or - for stdout; gzipped if it ends in .gz')
+    .option('--context <name>', 'the kubeconfig context to read (default: the current one)')
+    .option('--kubeconfig <file>', "default: kubectl's")
+    .option('--kubectl <program>', 'the program that sends the requests, such as oc (default: kubectl)')
+    .option('--include <kind.group>', 'also list this kind of workload; may be repeated', repeated)
     .addOption(kubeVersionOption())
-    .addHelpText('after', examples('podsec snapshot dump.json --kube-version v1.34 --output snapshots/prod.json'))
+    .addHelpText(
+      'after',
+      examples(
+        'podsec snapshot --context prod --output snapshots/prod.json',
+        'podsec snapshot --kubectl oc --include CloneSet.apps.kruise.io --output snapshots/openshift.json',
+        'podsec snapshot dump.json --kube-version v1.34 --output snapshots/prod.json',
+      ),
+    )
     .action(run);
 }
 
-function run(dumps: string[], { output, kubeVersion }: Options): void {
+async function run(dumps: string[], options: Options): Promise<void> {
+  const settings = { ...options, gzip: options.output.endsWith('.gz') };
+  const { content, gaps, unread = [] } = dumps.length > 0 ? reduce(dumps, settings) : await capture(settings);
+  emit(content, options.output);
+  for (const { kind, reason } of unread) console.error(`podsec: not read: ${printable(`${kind}: ${reason}`)}`);
+  for (const gap of gaps) console.error(`podsec: incomplete snapshot: ${printable(gap)}`);
+}
+
+function reduce(dumps: string[], options: Options & { gzip: boolean }): Result {
   const { sourcesOf } = require('../../checker/input/sources') as typeof import('../../checker/input/sources');
   const { reduceToSnapshot } = require('../../checker/snapshot/write') as typeof import('../../checker/snapshot/write');
-  refuseToOverwrite(output, dumps);
-  const { content, gaps } = reduceToSnapshot(sourcesOf(dumps), { kubeVersion, gzip: output.endsWith('.gz') });
-  emit(content, output);
-  for (const gap of gaps) console.error(`podsec: incomplete snapshot: ${printable(gap)}`);
+  const stray = CAPTURE_OPTIONS.find((name) => options[name] !== undefined);
+  if (stray) throw new InputError(`--${stray} is for reading a cluster. Leave it out, or give no dump.`);
+  refuseToOverwrite(options.output, dumps);
+  return reduceToSnapshot(sourcesOf(dumps), options);
+}
+
+async function capture(options: Options & { gzip: boolean }): Promise<Result> {
+  const { captureSnapshot } =
+    require('../../checker/capture/capture') as typeof import('../../checker/capture/capture');
+  // kubectl takes an empty value for none, so an unset shell variable would capture whichever cluster is current.
+  const empty = CAPTURE_OPTIONS.find((name) => options[name] === '');
+  if (empty) throw new InputError(`--${empty} is empty.`);
+  refuseToOverwrite(options.output, options.kubeconfig ? [options.kubeconfig] : []);
+  try {
+    return await captureSnapshot({ ...options, onProgress: (text) => showStatus(`podsec: ${printable(text)}`) });
+  } finally {
+    showStatus('');
+  }
+}
+
+/** Rewrites one line of a terminal, and writes nothing to a log. */
+function showStatus(text: string): void {
+  const { stderr } = process;
+  if (stderr.isTTY && process.env.TERM !== 'dumb') stderr.write(`\r\x1b[K${text.slice(0, (stderr.columns || 80) - 1)}`);
 }

@@ -1,0 +1,1 @@
+export { type ReadableResource, SnapshotReader, type SnapshotReaderProps } from './snapshot-reader';

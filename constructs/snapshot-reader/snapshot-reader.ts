@@ -1,0 +1,118 @@
+import { type ApiObject, Lazy } from 'cdk8s';
+import { Construct } from 'constructs';
+import { isSecret, RBAC_KINDS, USUAL_KINDS } from '../../checker/capture/kinds';
+import { FEATURE_GATE, KINDS, type KindInfo, KUBEWARDEN_KINDS, SERVICE } from '../../checker/k8s/kinds';
+import { isDnsLabel, isDnsSubdomain } from '../../checker/k8s/names';
+import { groupBy, sortedBy, uniqueSorted } from '../../checker/support/collections';
+import { fields, filledListOf, filledText, flag, listOf, problemsOf, textThat } from '../../checker/support/shape';
+import { type Grantee, RBAC_GROUP, resolveGrantee, type Subject } from '../grants/grantee';
+import { refuse } from '../policy/misuse';
+import { addObject, policyMetadata, refuseSkipDirective } from '../policy/resource';
+
+export interface ReadableResource {
+  /** `''` is the core group. */
+  readonly apiGroup: string;
+  /** The plural name, such as `configmaps`. */
+  readonly resource: string;
+  /** @default - every object of the kind */
+  readonly resourceNames?: readonly string[];
+}
+
+export interface SnapshotReaderProps {
+  /** @default 'cdk8s-podsec:snapshot-reader' */
+  readonly name?: string;
+  /** Adds SCCs, DeploymentConfigs, feature gates and RBAC. @default false */
+  readonly openShift?: boolean;
+  /** Adds PodSecurityPolicies and RBAC, for Kubernetes up to v1.24. @default false */
+  readonly podSecurityPolicies?: boolean;
+  /** Adds Kubewarden's kinds, and Services. @default false */
+  readonly kubewarden?: boolean;
+  /** Custom kinds of workload, and the params of admission policies. @default - none */
+  readonly resources?: readonly ReadableResource[];
+}
+
+const OPT_IN = {
+  openShift: [KINDS.scc, KINDS.deploymentConfig, FEATURE_GATE, ...RBAC_KINDS],
+  podSecurityPolicies: [KINDS.psp, ...RBAC_KINDS],
+  kubewarden: [...Object.values(KUBEWARDEN_KINDS), SERVICE],
+} satisfies Record<string, KindInfo[]>;
+
+const FLAGS = Object.keys(OPT_IN) as (keyof typeof OPT_IN)[];
+const ALWAYS = USUAL_KINDS.filter((kind) => !FLAGS.some((name) => OPT_IN[name].includes(kind)));
+
+const readableResource = fields(
+  {
+    apiGroup: textThat((group) => group === '' || isDnsSubdomain(group), 'the name of one API group'),
+    resource: textThat(isDnsLabel, 'the lower-case plural name of one resource'),
+  },
+  // RBAC reads an empty list as every name.
+  { resourceNames: filledListOf(filledText) },
+);
+
+const propsShape = fields(
+  {},
+  {
+    name: textThat((name) => name.split(':').every(isDnsSubdomain), 'a lower-case name such as "podsec:reader"'),
+    ...Object.fromEntries(FLAGS.map((name) => [name, flag])),
+    resources: listOf(readableResource),
+  },
+);
+
+function* secretsIn({ resources }: SnapshotReaderProps): Iterable<string> {
+  for (const [index, { apiGroup, resource }] of (resources ?? []).entries())
+    if (isSecret({ group: apiGroup, resource })) yield `resources[${index}]: a snapshot never reads Secrets`;
+}
+
+/** The ClusterRole that `podsec snapshot` needs. It allows `list` only. */
+export class SnapshotReader extends Construct {
+  readonly name: string;
+  private readonly subjects = new Map<string, Subject>();
+  private binding?: ApiObject;
+
+  constructor(scope: Construct, id: string, props: SnapshotReaderProps = {}) {
+    super(scope, id);
+    refuse(this, problemsOf(propsShape, props, secretsIn));
+    this.name = props.name ?? 'cdk8s-podsec:snapshot-reader';
+    addObject(this, 'Resource', {
+      apiVersion: `${RBAC_GROUP}/v1`,
+      kind: 'ClusterRole',
+      metadata: policyMetadata(this.name, 'rules'),
+      rules: rulesFor(props),
+    });
+  }
+
+  /** Lets the grantee capture snapshots. Returns the ClusterRoleBinding, which all grantees share. */
+  grantCapture(grantee: Grantee): ApiObject {
+    const { subject } = resolveGrantee(this, grantee);
+    refuseSkipDirective(this, subject);
+    this.subjects.set(`${subject.kind}/${subject.namespace ?? ''}/${subject.name}`, subject);
+    this.binding ??= addObject(this, 'Binding', {
+      apiVersion: `${RBAC_GROUP}/v1`,
+      kind: 'ClusterRoleBinding',
+      metadata: policyMetadata(this.name, 'rules'),
+      roleRef: { apiGroup: RBAC_GROUP, kind: 'ClusterRole', name: this.name },
+      subjects: Lazy.any({ produce: () => sortedBy(this.subjects, ([key]) => key).map(([, each]) => each) }),
+    });
+    return this.binding;
+  }
+}
+
+function rulesFor(props: SnapshotReaderProps): object[] {
+  const kinds = [...ALWAYS, ...FLAGS.flatMap((name) => (props[name] ? OPT_IN[name] : []))];
+  const readable: ReadableResource[] = [
+    ...kinds.map(({ group, resource }) => ({ apiGroup: group, resource })),
+    ...(props.resources ?? []),
+  ];
+  const namesOf = ({ resourceNames }: ReadableResource): string[] | undefined =>
+    resourceNames ? uniqueSorted(resourceNames) : undefined;
+  const rules = groupBy(readable, (each) => `${each.apiGroup} ${JSON.stringify(namesOf(each) ?? '')}`);
+  return sortedBy(rules, ([key]) => key).map(([, members]) => {
+    const first = members[0] as ReadableResource;
+    return {
+      apiGroups: [first.apiGroup],
+      resources: uniqueSorted(members.map(({ resource }) => resource)),
+      resourceNames: namesOf(first),
+      verbs: ['list'],
+    };
+  });
+}
