@@ -6,14 +6,14 @@ const [QUOTE, BACKSLASH, COMMA, SPACE, NEWLINE] = [0x22, 0x5c, 0x2c, 0x20, 0x0a]
 const [OPEN_LIST, CLOSE_LIST, OPEN_OBJECT, CLOSE_OBJECT] = [0x5b, 0x5d, 0x7b, 0x7d];
 
 /** White space, byte-order marks and YAML's document separator. */
-const BETWEEN_DOCUMENTS = /^(?:\s|\xef\xbb\xbf|---)+/;
+const BETWEEN_DOCUMENTS = /^(?:\s|\xef\xbb\xbf|---(?=\s*[{[]))+/;
 const LIST_KEY = /[{,]\s*"(?:items|objects)"\s*:\s*$/;
 
 export function* splitJson(window: Window, guess: boolean): Iterable<Piece> {
   while (skipToDocument(window)) {
     const start = window.offset;
     const isArray = window.bytes[0] === OPEN_LIST;
-    if (!isArray && window.bytes[0] !== OPEN_OBJECT) throw new SplitFault('expected a JSON object', start);
+    if (!isArray && window.bytes[0] !== OPEN_OBJECT) return;
     const end = isArray ? 0 : scan(window, 0, opensItems);
     const opensList = window.bytes[end] === OPEN_LIST;
     const head = window.take(end + 1);

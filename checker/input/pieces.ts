@@ -4,14 +4,17 @@ import type { Source } from './sources';
 import { Window } from './window';
 
 const BYTE_ORDER_MARK = '\xef\xbb\xbf';
-const STARTS_AS_JSON = /^(?:---)?\s*(?:\{\s*["}]|\[)/;
+const STARTS_AS_JSON = /^(?:---)?\s*(?:\{\s*(?:["}]|$)|\[)/;
 
 /** See `Format.split`. */
 export function* piecesOf(source: Source, guess: boolean): Iterable<Piece> {
   const window = new Window(utf8Chunks(source));
   try {
     if (window.peek(3) === BYTE_ORDER_MARK) window.take(3);
-    yield* formatNamed(STARTS_AS_JSON.test(window.peek(4096)) ? 'json' : 'yaml').split(window, guess);
+    // JSON ends where something else starts, such as YAML's next document.
+    while (window.holds(1)) {
+      yield* formatNamed(STARTS_AS_JSON.test(window.peek(4096)) ? 'json' : 'yaml').split(window, guess);
+    }
   } finally {
     window.close();
   }

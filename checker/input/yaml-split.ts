@@ -2,8 +2,8 @@ import { envelopePiece, type Piece, SplitFault } from './format';
 import { MAX_YAML_DOCUMENT_BYTES, MIB, PIECE_BYTES } from './limits';
 import type { Window } from './window';
 
-/** At the start of a line this ends a document, even inside a scalar. */
-const DOCUMENT_START = /\n---(?=\s)/g;
+/** At the start of a line `---` ends a document, even inside a scalar. Directives above it belong to the next. */
+const DOCUMENT_START = /\n(?=(?:%.*\r?\n){0,8}---\s)(?<!^%.*\r?\n)/gm;
 const LIST_START = /^items:[ \t]*\r?\n(?=( *)-\s)/m;
 /** A line that starts the next key of the document, or the next document. */
 const LIST_END = /\n(?:[^\s#-]|---\s)/g;

@@ -35,7 +35,9 @@ export class Inventory {
   add(entry: Entry, source: string): void {
     switch (entry.type) {
       case 'workload':
-        this.listed.add(groupKind(entry.workload.object));
+        // An owner that a snapshot knows only by name shows nothing about its kind.
+        if (entry.workload.template || entry.workload.object.kind === 'Pod')
+          this.listed.add(groupKind(entry.workload.object));
         this.expectsPods ||= entry.expectsPods;
         this.lineagesOf(entry.workload.object).add(entry);
         return;
