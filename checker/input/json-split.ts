@@ -5,8 +5,8 @@ import type { Window } from './window';
 const [QUOTE, BACKSLASH, COMMA, SPACE, NEWLINE] = [0x22, 0x5c, 0x2c, 0x20, 0x0a];
 const [OPEN_LIST, CLOSE_LIST, OPEN_OBJECT, CLOSE_OBJECT] = [0x5b, 0x5d, 0x7b, 0x7d];
 
-/** White space, byte-order marks and YAML's document separator. */
-const BETWEEN_DOCUMENTS = /^(?:\s|\xef\xbb\xbf|---(?=\s*[{[]))+/;
+/** White space and byte-order marks. */
+const BETWEEN_DOCUMENTS = /^(?:\s|\xef\xbb\xbf)+/;
 const LIST_KEY = /[{,]\s*"(?:items|objects)"\s*:\s*$/;
 
 export function* splitJson(window: Window, guess: boolean): Iterable<Piece> {

@@ -4,7 +4,7 @@ import type { Source } from './sources';
 import { Window } from './window';
 
 const BYTE_ORDER_MARK = '\xef\xbb\xbf';
-const STARTS_AS_JSON = /^(?:---)?\s*(?:\{\s*(?:["}]|$)|\[)/;
+const BEFORE_JSON = /^(?:---)?\s*(?=\{\s*(?:["}]|$)|\[)/;
 
 /** See `Format.split`. */
 export function* piecesOf(source: Source, guess: boolean): Iterable<Piece> {
@@ -13,7 +13,9 @@ export function* piecesOf(source: Source, guess: boolean): Iterable<Piece> {
     if (window.peek(3) === BYTE_ORDER_MARK) window.take(3);
     // JSON ends where something else starts, such as YAML's next document.
     while (window.holds(1)) {
-      yield* formatNamed(STARTS_AS_JSON.test(window.peek(4096)) ? 'json' : 'yaml').split(window, guess);
+      const lead = BEFORE_JSON.exec(window.peek(4096))?.[0];
+      window.take(lead?.length ?? 0);
+      yield* formatNamed(lead === undefined ? 'yaml' : 'json').split(window, guess);
     }
   } finally {
     window.close();
