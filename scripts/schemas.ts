@@ -1,0 +1,16 @@
+// Writes the published JSON Schemas from the types that they describe: to schemas/, or to the folder given.
+import { join } from 'node:path';
+import { createGenerator } from 'ts-json-schema-generator';
+import { writeWhole } from '../checker/support/files';
+
+const SCHEMAS = [
+  { name: 'report', path: 'checker/report/types.ts', type: 'Report' },
+  { name: 'snapshot', path: 'checker/snapshot/format.ts', type: 'SnapshotFile' },
+];
+
+for (const { name, path, type } of SCHEMAS) {
+  // Other fields are allowed, so that a later release can add some without failing a user's validation.
+  const generator = createGenerator({ path, type, topRef: false, skipTypeCheck: true, additionalProperties: true });
+  const file = join(process.argv[2] ?? 'schemas', `${name}.schema.json`);
+  writeWhole(file, `${JSON.stringify(generator.createSchema(type), null, 2)}\n`);
+}
