@@ -13,7 +13,7 @@ export interface Pair {
   before?: Admission;
 }
 
-/** A pod that the change leaves alone is compared with itself, and any other with its like in the old workload. */
+/** A pod that the change leaves alone is compared with itself, a foreseen one with its forerunner, a template with the old one. */
 export function pairsOf(today: readonly Admission[], changed: readonly Admission[]): Pair[] {
   const earlier = groupBy(today, ({ workload }) => identityOf(workload.object));
   const byText = new Map(
@@ -21,13 +21,13 @@ export function pairsOf(today: readonly Admission[], changed: readonly Admission
   );
   return changed.map((now) => {
     const identity = identityOf(now.workload.object);
-    const candidates = earlier.get(identity) ?? [];
-    const { text, injected } = now.variant;
-    const alike = (): Admission | undefined => {
-      const withSidecars = candidates.filter(({ variant }) => injected.length > 0 && variant.injected.length > 0);
-      return withSidecars.find(({ verdict }) => verdict !== 'denied') ?? withSidecars[0] ?? candidates[0];
+    const { text, origin } = now.variant;
+    const texts = (origin === 'pod' && now.workload.formerPods?.get(text)) || [text];
+    const former = texts.flatMap((each) => byText.get(identity)?.get(each) ?? []);
+    return {
+      now,
+      before: former.find(({ verdict }) => verdict !== 'denied') ?? former[0] ?? earlier.get(identity)?.[0],
     };
-    return { now, before: byText.get(identity)?.get(text) ?? alike() };
   });
 }
 

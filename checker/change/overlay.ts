@@ -4,11 +4,10 @@ import type { Cluster } from '../cluster/types';
 import { CHART } from '../k8s/marks';
 import { NAME_LABEL, type Namespace } from '../k8s/namespace';
 import { groupKind, identityOf, type KubeObject, type Manifest, type StringMap } from '../k8s/objects';
-import type { Pod } from '../k8s/pod';
 import { groupBy, sortedBy, unique } from '../support/collections';
 import { workloadOf } from '../workloads/from-object';
 import type { Workload } from '../workloads/types';
-import { variantsOf } from '../workloads/variants';
+import { replacing } from './replace';
 
 /** Manifests to be applied, each with its namespace set if it has one. */
 export interface Change {
@@ -81,10 +80,8 @@ function withWorkloads(cluster: Cluster, added: Workload[]): Cluster['workloads'
   for (const [namespace, arrivals] of groupBy(added, ({ object }) => object.metadata.namespace)) {
     if (!namespace) continue;
     const all = new Map(workloads.get(namespace)?.map((workload) => [identityOf(workload.object), workload]));
-    for (const arrival of arrivals) {
-      const identity = identityOf(arrival.object);
-      all.set(identity, replacing(all.get(identity), asTemplate(arrival)));
-    }
+    for (const [identity, twins] of groupBy(arrivals, ({ object }) => identityOf(object)))
+      all.set(identity, replacing(all.get(identity), proposed(twins)));
     workloads.set(
       namespace,
       sortedBy(all, ([identity]) => identity).map(([, workload]) => workload),
@@ -93,51 +90,8 @@ function withWorkloads(cluster: Cluster, added: Workload[]): Cluster['workloads'
   return workloads;
 }
 
-/** A Pod's manifest has not been through admission yet. */
-function asTemplate(workload: Workload): Workload {
-  return { ...workload, template: workload.template ?? workload.pods[0], pods: [], isProposed: true };
-}
-
-/** The old pods go as the new template rolls out, but whatever injected their sidecars will do so again. */
-function replacing(live: Workload | undefined, next: Workload): Workload {
-  if (!live || !next.template) return next;
-  const { ownerReferences } = live.object.metadata;
-  const object = { ...next.object, metadata: { ...next.object.metadata, ownerReferences } };
-  if (next.object.spec?.paused ?? live.object.spec?.paused) {
-    return {
-      ...next,
-      object,
-      revisions: [...(live.template ? [live.template] : []), ...live.revisions],
-      pods: live.pods,
-    };
-  }
-  const template: Pod = JSON.parse(next.template);
-  const variants = variantsOf(live);
-  const declaredVolumes = new Set(
-    variants
-      .flatMap(({ origin, pod }) => (origin === 'template' ? (pod.spec.volumes ?? []) : []))
-      .map(({ name }) => name),
-  );
-  const pods = variants.flatMap(({ origin, pod, injected }) => {
-    if (origin === 'template') return [];
-    const plus = <T extends { name: string }>(
-      own: T[] = [],
-      old: T[] = [],
-      isInjected: (name: string) => boolean,
-    ): T[] => [...own, ...old.filter(({ name }) => isInjected(name) && !own.some((each) => each.name === name))];
-    const spec = {
-      ...template.spec,
-      initContainers: plus(template.spec.initContainers, pod.spec.initContainers, (name) => injected.includes(name)),
-      containers: plus(template.spec.containers, pod.spec.containers, (name) => injected.includes(name)),
-      volumes: plus(
-        template.spec.volumes,
-        pod.spec.volumes,
-        (name) => live.template !== undefined && !declaredVolumes.has(name),
-      ),
-    };
-    if (spec.initContainers.length === 0) delete (spec as Pod['spec']).initContainers;
-    if (spec.volumes.length === 0) delete (spec as Pod['spec']).volumes;
-    return [JSON.stringify({ ...template, spec })];
-  });
-  return { ...next, object, pods: unique(pods) };
+/** A Pod's manifest has not been through admission yet. Manifests with one `generateName` all count. */
+function proposed(twins: readonly Workload[]): Workload {
+  const [template, ...revisions] = twins.flatMap(({ template, pods }) => template ?? pods);
+  return { ...(twins[0] as Workload), template, revisions, pods: [], isProposed: true };
 }

@@ -1,5 +1,5 @@
 // Reasons to stop a change other than a workload that it rejects.
-import { ageOf, gapsOf } from '../cluster/evidence';
+import { ageOf, gapsOf, hasUnknownLabels } from '../cluster/evidence';
 import { whyUnserved } from '../cluster/served';
 import type { Cluster } from '../cluster/types';
 import { SKIP_FILE_DIRECTIVE } from '../k8s/argocd';
@@ -14,7 +14,7 @@ import { counted } from '../support/text';
 import { templatePath } from '../workloads/from-object';
 
 /** What the server would refuse, by `groupKind`. Loaded on use, as most changes hold none of these. */
-const VALIDATORS: Record<string, (manifest: Manifest) => string[]> = {
+const VALIDATORS: Record<string, (manifest: Manifest, cluster: Cluster) => string[]> = {
   Namespace: namespaceProblems,
   [keyOf(KINDS.scc)]: (manifest) =>
     (require('../scc/validate') as typeof import('../scc/validate')).sccProblems(manifest),
@@ -38,7 +38,7 @@ export function manifestProblems(cluster: Cluster, manifests: readonly Manifest[
     const messages = unserved
       ? [`the cluster does not serve it: ${unserved}`]
       : Object.hasOwn(VALIDATORS, kind)
-        ? (VALIDATORS[kind]?.(manifest) ?? [])
+        ? (VALIDATORS[kind]?.(manifest, cluster) ?? [])
         : [];
     const isGenerated = manifest.metadata.name === manifest.metadata.generateName;
     if (seen.has(identityOf(manifest)) && !isGenerated)
@@ -53,10 +53,12 @@ export function manifestProblems(cluster: Cluster, manifests: readonly Manifest[
   });
 }
 
-function namespaceProblems({ metadata: { name, labels } }: Manifest): string[] {
+function namespaceProblems({ metadata: { name, labels } }: Manifest, cluster: Cluster): string[] {
+  const live = cluster.namespaces.get(name)?.metadata.labels;
   const problems = isDnsLabel(name) ? [] : ['a namespace name has at most 63 lower-case letters, digits and "-"'];
   for (const [key, value] of Object.entries(labels ?? {})) {
-    if (!key.startsWith('pod-security.kubernetes.io/')) continue;
+    // A faulty label that is there already is not the change's doing, and may have been carried over.
+    if (!key.startsWith('pod-security.kubernetes.io/') || live?.[key] === value) continue;
     if (!POD_SECURITY_LABELS.includes(key)) problems.push(`${key} is not a Pod Security label`);
     if (MODES.map(levelLabel).includes(key) && !isLevel(value))
       problems.push(`${key} is "${value}". Use one of ${LEVELS.join(', ')}`);
@@ -87,6 +89,6 @@ export function whyUnproven(
     return `the snapshot is ${counted(Math.floor(age), 'day')} old, past the limit of ${maxAgeDays}. Refresh it with \`podsec snapshot\``;
   }
   if (namespace === undefined) return cluster.facts.gaps[0]?.cause;
-  const isNew = cluster.namespaces.size > 0 && !cluster.namespaces.has(namespace) && !cluster.workloads.has(namespace);
+  const isNew = !cluster.namespaces.has(namespace) && !hasUnknownLabels(cluster, namespace);
   return isNew ? undefined : gapsOf(cluster, namespace)[0];
 }

@@ -1,8 +1,10 @@
 import type { Admission, Chain } from '../admission/chain';
+import { hasUnknownLabels } from '../cluster/evidence';
 import { KNOWN_KINDS } from '../k8s/kinds';
 import { CHART } from '../k8s/marks';
 import { groupKind, type Manifest } from '../k8s/objects';
 import { areEquivalent } from '../pss/evaluate';
+import { levelLabel } from '../pss/labels';
 import { describeStandard } from '../pss/levels';
 import { standardInForce } from '../pss/stage';
 import type { ChangeReport } from '../report/types';
@@ -66,6 +68,10 @@ export class Review {
     if (from.level !== to.level || !areEquivalent(from, to)) report.levels.push({ namespace, from, to });
     const cause = isTightening(from, to) && whyUnproven(before.cluster, namespace, this.freshness);
     if (cause) this.unproven.push({ namespace, cause: `cannot tighten to ${describeStandard(to)}: ${cause}` });
+    const isLabelled = after.namespace(namespace).metadata.labels?.[levelLabel('enforce')] !== undefined;
+    const hasArrivals = admissions.some(({ workload }) => workload.isProposed);
+    if (hasArrivals && !isLabelled && hasUnknownLabels(before.cluster, namespace))
+      this.unproven.push({ namespace, cause: 'cannot judge its workloads: the snapshot lacks its Namespace object' });
 
     const effects = effectsOf(namespace, pairsOf(before.admitAll(namespace), admissions));
     for (const finding of effects.newlyRejected) report.newlyRejected.push(finding);

@@ -32,3 +32,8 @@ export function gapsOf({ facts }: Cluster, namespace: string): string[] {
   const gaps = getOrAdd(gapsByFacts, facts, () => groupBy(facts.gaps, (gap) => gap.namespace));
   return [...(gaps.get(undefined) ?? []), ...(gaps.get(namespace) ?? [])].map(({ cause }) => cause);
 }
+
+/** The namespace exists, or may, and the snapshot lacks its Namespace object. */
+export function hasUnknownLabels({ namespaces, workloads }: Cluster, namespace: string): boolean {
+  return !namespaces.has(namespace) && (namespaces.size === 0 || workloads.has(namespace));
+}

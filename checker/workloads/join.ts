@@ -6,6 +6,8 @@ import type { Workload } from './types';
 /** Controllers make these under names that do not last, so each counts as a part of its owner. */
 const TRANSIENT_KINDS = new Set(['Pod', 'ReplicaSet.apps', 'ReplicationController', 'Job.batch']);
 
+const MAX_OWNER_DEPTH = 32;
+
 const keyOf = (type: { apiVersion?: string; kind: string }, name: string): string => `${groupKind(type)}/${name}`;
 const keyOfObject = (object: KubeObject): string => keyOf(object, object.metadata.name);
 
@@ -33,7 +35,7 @@ export interface Joined {
 export class Lineages {
   private readonly members = new Map<string, Member>();
   private readonly ownedPods = new Map<string, { owner: OwnerReference; pods: Set<string>; terminating: boolean }>();
-  /** The owners of objects that make no pods themselves, such as an operator's resources. */
+  /** The owners of objects that are not members, such as an operator's resources. */
   private readonly links = new Map<string, OwnerReference>();
 
   add(member: Member): void {
@@ -47,6 +49,8 @@ export class Lineages {
       }));
       for (const pod of pods) group.pods.add(pod);
       group.terminating &&= member.terminating === true;
+      // It may own pods in turn, as a Spark driver does.
+      this.links.set(keyOfObject(object), group.owner);
       return;
     }
     const key = keyOfObject(object);
@@ -124,8 +128,6 @@ export class Lineages {
     }
   }
 }
-
-const MAX_OWNER_DEPTH = 32;
 
 const age = ({ created = '', workload }: Member): string => `${created}/${workload.object.metadata.name}`;
 

@@ -25,4 +25,6 @@ export interface Workload {
   pods: string[];
   /** It comes from a manifest, so it lacks the server's defaults and nothing was dropped from it. */
   isProposed?: boolean;
+  /** For each pod that is foreseen from a new template, the running pods that it takes the place of. */
+  formerPods?: ReadonlyMap<string, readonly string[]>;
 }

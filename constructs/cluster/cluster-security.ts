@@ -89,7 +89,8 @@ export class ClusterSecurity extends Chart {
   /** The manifests, once they have passed the gate. */
   // biome-ignore lint/suspicious/noExplicitAny: as Chart declares it
   override toJson(): any[] {
-    return passGates([this])[0]?.manifests ?? [];
+    // A copy, so that a caller cannot change what has passed.
+    return JSON.parse(JSON.stringify(passGates([this])[0]?.manifests));
   }
 
   /** @internal */

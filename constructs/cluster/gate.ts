@@ -74,7 +74,10 @@ export class Gate {
     );
     const change = changeOf(all, { chart });
     const report = buildReport(cluster, { change, maxAgeDays: props.maxSnapshotAgeDays, ...remarks });
-    return { manifests: [...change.manifests], report: { ...report, cluster: chart } as Outcome['report'] };
+    return {
+      manifests: change.manifests.map(withoutStandInName),
+      report: { ...report, cluster: chart } as Outcome['report'],
+    };
   }
 }
 
@@ -107,4 +110,10 @@ function marked(manifest: Manifest, chart: string): Manifest {
     ...manifest,
     metadata: { ...manifest.metadata, annotations: { ...manifest.metadata.annotations, [CHART]: chart } },
   };
+}
+
+/** The checker knows an object without a name by its `generateName`. The server must not. */
+function withoutStandInName(manifest: Manifest): Manifest {
+  const { name, ...metadata } = manifest.metadata;
+  return name === metadata.generateName ? ({ ...manifest, metadata } as Manifest) : manifest;
 }
