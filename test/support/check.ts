@@ -29,3 +29,7 @@ export function podsec(
   if (error) throw error;
   return { status, stdout, stderr };
 }
+
+/** `Deployment web`, for each workload or finding. */
+export const namesOf = (entries: readonly { kind: string; name: string }[]) =>
+  entries.map(({ kind, name }) => `${kind} ${name}`);

@@ -1,4 +1,5 @@
 // ./synth is apart, so that tests of the checker and the CLI do not load cdk8s.
+export * from './apply';
 export * from './check';
 export * from './folders';
 export * from './objects';

@@ -89,3 +89,29 @@ export const admissionConfiguration = (configuration: object): any => ({
     },
   ],
 });
+
+/** Passes baseline up to v1.33 only. */
+export const HOST_PROBE: any = {
+  ...RESTRICTED,
+  containers: [{ ...RESTRICTED.containers[0], livenessProbe: { tcpSocket: { host: 'db', port: 80 } } }],
+};
+
+/** `spec` as a service mesh leaves it: with an init container that fails baseline. */
+export const withSidecar = (spec: any): any => ({
+  ...spec,
+  initContainers: [
+    {
+      name: 'mesh-init',
+      securityContext: { allowPrivilegeEscalation: false, capabilities: { add: ['NET_ADMIN'], drop: ['ALL'] } },
+    },
+  ],
+});
+
+/** The header of a snapshot that was captured some days ago. */
+export const capturedDaysAgo = (days: number): any => ({
+  apiVersion: 'cdk8s-podsec/v1',
+  kind: 'PodSecuritySnapshot',
+  formatVersion: 1,
+  capturedAt: new Date(Date.now() - days * 86_400_000).toISOString(),
+  objects: [],
+});
