@@ -17,28 +17,53 @@ export type Transport = (path: string) => Promise<Buffer>;
 /** The server gives up after 60 s. kubectl's own --request-timeout would make it ignore a pod's service account. */
 const TIMEOUT_SECONDS = 120;
 
-/** Requests through `kubectl get --raw`, all to the cluster that is current now. `signal` ends those under way. */
-export async function kubectlTransport(options: KubectlOptions, signal: AbortSignal): Promise<Transport> {
-  const { kubectl = 'kubectl', kubeconfig } = options;
-  setMaxListeners(0, signal);
-  const run = (context: string | undefined, ...args: string[]): Promise<Buffer> => {
-    const flags = Object.entries({ kubeconfig, context }).filter(([, value]) => value !== undefined);
-    return output(kubectl, [...args, ...flags.map(([flag, value]) => `--${flag}=${value}`)], signal);
-  };
-
-  const template = '--output=jsonpath={.clusters[0].cluster.server} {.current-context}';
-  const current = await run(options.context, 'config', 'view', '--minify', template).catch((error: unknown) => {
-    // In a pod there is no kubeconfig, and kubectl uses the service account.
-    if (error instanceof RequestFailure && error.message.includes('current-context must exist')) return '';
-    throw error;
-  });
-  const [, server = '', context = options.context] = /^(\S*) (.+)/.exec(current.toString()) ?? [];
-  // --raw drops the path of the server's URL. Behind Rancher, that would reach the management cluster instead.
-  const prefix = server.replace(/^(\w+:\/\/)?[^/]*/, '').replace(/\/+$/, '');
-  return (path) => run(context, 'get', `--raw=${prefix}${path}`);
+interface Outcome {
+  stdout: Buffer;
+  stderr: string;
+  failure?: RequestFailure;
 }
 
-async function output(program: string, args: string[], signal: AbortSignal): Promise<Buffer> {
+type Kubectl = (...args: string[]) => Promise<Outcome>;
+
+/** Requests through `kubectl get --raw`, all to the cluster that is current now. `signal` ends those under way. */
+export async function kubectlTransport(options: KubectlOptions, signal: AbortSignal): Promise<Transport> {
+  setMaxListeners(0, signal);
+  const { server = '', context } = await currentTarget(kubectlFor(options, signal));
+  const kubectl = kubectlFor({ ...options, context: options.context ?? context }, signal);
+  const prefix = await droppedPrefix(kubectl, server);
+  return async (path) => {
+    const { stdout, failure } = await kubectl('get', `--raw=${prefix}${path}`);
+    if (failure) throw failure;
+    return stdout;
+  };
+}
+
+async function currentTarget(kubectl: Kubectl): Promise<{ server?: string; context?: string }> {
+  const template = '--output=jsonpath={.clusters[0].cluster.server} {.current-context}';
+  const { stdout, failure } = await kubectl('config', 'view', '--minify', template);
+  // In a pod there is no kubeconfig, and kubectl uses the service account.
+  if (failure && !failure.message.includes('current-context must exist')) throw failure;
+  const [, server, context] = /^(\S*) (.+)/.exec(stdout.toString()) ?? [];
+  return { server, context };
+}
+
+/**
+ * An older kubectl drops the path of the server's URL from a raw request, which behind Rancher reaches the management
+ * cluster instead. Its log of one request tells whether this one does.
+ */
+async function droppedPrefix(kubectl: Kubectl, server: string): Promise<string> {
+  const prefix = server.replace(/^(\w+:\/\/)?[^/]*/, '').replace(/\/+$/, '');
+  if (prefix === '') return '';
+  const { stderr } = await kubectl('get', `--raw=${prefix}/version`, '--v=6');
+  return stderr.includes(`${prefix}${prefix}/version`) ? '' : prefix;
+}
+
+function kubectlFor({ kubectl = 'kubectl', kubeconfig, context }: KubectlOptions, signal: AbortSignal): Kubectl {
+  const flags = Object.entries({ kubeconfig, context }).flatMap(([flag, value]) => (value ? `--${flag}=${value}` : []));
+  return (...args) => run(kubectl, [...args, ...flags], signal);
+}
+
+async function run(program: string, args: string[], signal: AbortSignal): Promise<Outcome> {
   try {
     const running = promisify(execFile)(program, args, {
       encoding: 'buffer',
@@ -47,14 +72,17 @@ async function output(program: string, args: string[], signal: AbortSignal): Pro
       signal,
     });
     running.child.stdin?.end();
-    return (await running).stdout;
+    const { stdout, stderr } = await running;
+    return { stdout, stderr: stderr.toString() };
   } catch (error) {
     signal.throwIfAborted();
-    const { code, killed, stderr } = error as ExecFileException;
+    const { code, killed, stderr: bytes } = error as ExecFileException;
     if (typeof code === 'string') {
       const reason = code === 'ENOENT' ? 'it was not found' : code;
       throw new InputError(`Cannot run ${program}: ${reason}. Install kubectl, or name the program with --kubectl.`);
     }
-    throw killed ? new RequestFailure('unreachable', `no answer in ${TIMEOUT_SECONDS} s`) : failureIn(String(stderr));
+    const stderr = String(bytes);
+    const failure = killed ? new RequestFailure('unreachable', `no answer in ${TIMEOUT_SECONDS} s`) : failureIn(stderr);
+    return { stdout: Buffer.alloc(0), stderr, failure };
   }
 }
