@@ -1,6 +1,7 @@
 import { overlay } from '../../../checker/change/overlay';
 import { changeOf } from '../../../checker/change/review';
 import { Inputs } from '../../../checker/snapshot/inputs';
+import { FULL_PSP, SMALL_POLICY } from '../../constructs/policy/fixtures';
 import {
   admissionConfiguration,
   afterApply,
@@ -185,7 +186,7 @@ describe('a workload among the manifests', () => {
 
 describe('problems', () => {
   const objects = [namespace(), deployment('web')];
-  const bare = (apiVersion: string, kind: string) => ({ apiVersion, kind, metadata: { name: 'x' }, spec: {} });
+  const named = (apiVersion: string, kind: string, spec = {}) => ({ apiVersion, kind, metadata: { name: 'x' }, spec });
 
   test.each<[string, object[], string?]>([
     ['declared twice', [namespace(), namespace()]],
@@ -193,10 +194,14 @@ describe('problems', () => {
     ['enforce-version is "1.34"', [enforcing('baseline', '1.34')]],
     ['is not a Pod Security label', [namespace('shop', pss({ enforced: 'baseline' }))]],
     ['would skip its whole file', [namespace('shop', {}, { annotations: { a: '+argocd:skip-file-rendering' } })]],
-    ['ends with Kubernetes v1.24', [bare('policy/v1beta1', 'PodSecurityPolicy')], 'v1.25'],
-    ['need Kubernetes v1.30', [bare('admissionregistration.k8s.io/v1', 'ValidatingAdmissionPolicy')], 'v1.29'],
-    ['off by default', [bare('admissionregistration.k8s.io/v1alpha1', 'ValidatingAdmissionPolicy')]],
-    ['no sign of Kubewarden', [bare('policies.kubewarden.io/v1', 'ClusterAdmissionPolicy')]],
+    ['ends with Kubernetes v1.24', [named('policy/v1beta1', 'PodSecurityPolicy', FULL_PSP)], 'v1.25'],
+    [
+      'need Kubernetes v1.30',
+      [named('admissionregistration.k8s.io/v1', 'ValidatingAdmissionPolicy', SMALL_POLICY)],
+      'v1.29',
+    ],
+    ['off by default', [named('admissionregistration.k8s.io/v1alpha1', 'ValidatingAdmissionPolicy', SMALL_POLICY)]],
+    ['no sign of Kubewarden', [named('policies.kubewarden.io/v1', 'ClusterAdmissionPolicy')]],
   ])('%s', (message, manifests, kubeVersion = 'v1.34') => {
     const change = changeTo(objects, manifests, { kubeVersion });
     expect(messagesOf(change)).toContain(message);
