@@ -66,13 +66,11 @@ const { data } = fc.letrec((tie) => ({
   ),
 }));
 const lists = fc.array(
-  fc
-    .array(data, { maxLength: 8 })
-    .map((all) => ({
-      apiVersion: 'v1',
-      items: all.map((spec) => ({ apiVersion: 'v1', kind: 'A', spec })),
-      kind: 'List',
-    })),
+  fc.array(data, { maxLength: 8 }).map((all) => ({
+    apiVersion: 'v1',
+    items: all.map((spec) => ({ apiVersion: 'v1', kind: 'A', spec })),
+    kind: 'List',
+  })),
   { minLength: 1, maxLength: 3 },
 );
 const chunkSize = fc.integer({ min: 4, max: 400 });
@@ -81,13 +79,11 @@ const asJson = fc.tuple(lists, fc.constantFrom(0, 1, 4, -1)).map(([all, indent])
   const texts = all.map((list) => JSON.stringify(list, null, Math.abs(indent)));
   return { all, texts: indent < 0 ? texts.map((text) => text.replace(/^ +/gm, '')) : texts, separator: '\n' };
 });
-const asYaml = fc
-  .tuple(lists, fc.boolean())
-  .map(([all, noArrayIndent]) => ({
-    all,
-    texts: all.map((list) => dump(list, { noArrayIndent, noRefs: true })),
-    separator: '---\n',
-  }));
+const asYaml = fc.tuple(lists, fc.boolean()).map(([all, noArrayIndent]) => ({
+  all,
+  texts: all.map((list) => dump(list, { noArrayIndent, noRefs: true })),
+  separator: '---\n',
+}));
 
 describe.each([
   { format: 'JSON', inputs: asJson, parse: (text: string) => [JSON.parse(text)] },
