@@ -10,6 +10,7 @@ import {
 } from '../k8s/pod';
 import { TOKEN_VOLUME } from '../k8s/token-volume';
 import { describePath, FieldError, InputError } from '../support/errors';
+import { env } from './env';
 import { metadataOf } from './metadata';
 import {
   type Depth,
@@ -114,7 +115,7 @@ const container = record(
     imagePullPolicy: detail(text),
     restartPolicy: detail(text),
     resources: detail(resources),
-    env: detail(list(record({ name: text, valueFrom: record({ secretKeyRef: opaque, configMapKeyRef: opaque }) }))),
+    env: detail(env),
     envFrom: detail(list(record({ secretRef: reference, configMapRef: reference }))),
     stdin: detail(flag),
     tty: detail(flag),

@@ -1,19 +1,13 @@
-import { closeSync, mkdtempSync, openSync, readSync, rmSync, writeFileSync } from 'node:fs';
+import { closeSync, readSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { join } from 'node:path';
 import { MIB } from '../input/limits';
-import type { Source } from '../input/sources';
+import { namelessFile, type Source } from '../input/sources';
 import { accessing } from '../support/errors';
 
 /** Keeps raw pages out of memory. They hold secrets, so the file has no name and cannot outlive the process. */
 export class PageFile {
   private size = 0;
-  private readonly descriptor = accessing(tmpdir(), () => {
-    const folder = mkdtempSync(join(tmpdir(), 'podsec-'));
-    const descriptor = openSync(join(folder, 'pages'), 'wx+', 0o600);
-    rmSync(folder, { recursive: true });
-    return descriptor;
-  });
+  private readonly descriptor = accessing(tmpdir(), namelessFile);
 
   /** The source can be read until the file is closed. */
   add(name: string, bytes: Buffer): Source {

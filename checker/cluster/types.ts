@@ -20,7 +20,7 @@ export interface Facts {
   served?: string[];
   /** The kinds that the input has a list of, even an empty one, each as `Kind.group`. */
   listed: string[];
-  /** The kinds that the capture was not allowed, or not able, to list. */
+  /** The kinds that the capture was not allowed, or not able, to list. `*.group` stands for all of a group. */
   unread: string[];
   gaps: Gap[];
   podSecurity?: PodSecurityConfiguration;

@@ -1,4 +1,3 @@
-import { randomUUID } from 'node:crypto';
 import {
   closeSync,
   existsSync,
@@ -123,8 +122,9 @@ export function spooled(name: string, chunks: Iterable<Buffer>): Source {
   };
 }
 
-function namelessFile(): number {
-  const path = join(tmpdir(), `podsec-${randomUUID()}`);
+/** Open for reading and writing, and gone when the process ends. */
+export function namelessFile(): number {
+  const path = join(tmpdir(), `podsec-${crypto.randomUUID()}`);
   const descriptor = openSync(path, 'wx+', 0o600);
   unlinkSync(path);
   return descriptor;

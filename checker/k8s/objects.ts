@@ -1,3 +1,5 @@
+import { getOrAdd } from '../support/collections';
+
 export type StringMap = Record<string, string>;
 
 export interface OwnerReference {
@@ -59,11 +61,19 @@ const MOVED_KINDS = new Map([
   ['SecurityContextConstraints', 'SecurityContextConstraints.security.openshift.io'],
 ]);
 
-/** A kind as kubectl qualifies it: `Pod`, `Deployment.apps`. */
+const groupKinds = new Map<string, Map<string, string>>();
+
+/** A kind as kubectl qualifies it: `Pod`, `Deployment.apps`. Remembered, as a string made afresh is slow to look up. */
 export function groupKind({ apiVersion = '', kind }: { apiVersion?: string; kind: string }): string {
+  const known = groupKinds.get(kind)?.get(apiVersion);
+  if (known !== undefined) return known;
   const group = groupOf(apiVersion);
   const key = group ? `${kind}.${group}` : kind;
-  return MOVED_KINDS.get(key) ?? key;
+  return getOrAdd(
+    getOrAdd(groupKinds, kind, () => new Map()),
+    apiVersion,
+    () => MOVED_KINDS.get(key) ?? key,
+  );
 }
 
 /** Equal for two objects exactly when a cluster can hold only one of them. */

@@ -1,14 +1,14 @@
 import type { Admission } from '../admission/chain';
 import type { Outcome, Verdict } from '../admission/stage';
 import type { Cluster } from '../cluster/types';
-import { describeStandard, type Level, type Standard, type StandardVersion } from '../pss/levels';
+import type { Level, Standard, StandardVersion } from '../pss/levels';
 import { judgeAt } from '../pss/stage';
 import { getOrAdd } from '../support/collections';
 import { topOf } from '../workloads/join';
 
 /** How one namespace's pods fare under any standard. Each pod is judged once for each. */
 export class Verdicts {
-  private readonly outcomes = new Map<string, Map<Admission, Outcome>>();
+  private readonly outcomes = { privileged: new Map(), baseline: new Map(), restricted: new Map() };
 
   constructor(
     private readonly cluster: Cluster,
@@ -16,7 +16,11 @@ export class Verdicts {
   ) {}
 
   of(admission: Admission, standard: Standard): Outcome {
-    const outcomes = getOrAdd(this.outcomes, describeStandard(standard), () => new Map());
+    const outcomes = getOrAdd<string, Map<Admission, Outcome>>(
+      this.outcomes[standard.level],
+      standard.version,
+      () => new Map(),
+    );
     return getOrAdd(outcomes, admission, () => judgeAt(this.cluster, standard, admission));
   }
 

@@ -16,6 +16,7 @@ export function variantsOf({ object, template, revisions, pods }: Workload): Var
   const variants = [...(template ? [template] : []), ...revisions].map(
     (text): Variant => ({ text, origin: 'template', pod: withClaims(JSON.parse(text), object), injected: [] }),
   );
+  if (pods.length === 0) return variants;
   const declared = new Set(variants.flatMap(({ pod }) => containersOf(pod.spec).map(({ name }) => name)));
   for (const text of pods) {
     const pod: Pod = JSON.parse(text);

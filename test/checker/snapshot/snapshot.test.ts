@@ -145,7 +145,7 @@ test('replicas fold, and one that differs stays', () => {
 test('what was dropped is noted', () => {
   const spec = { containers: [{ name: 'app', args: ['x'], env: [{ name: 'TOKEN', value: 'x' }] }] };
   expect(JSON.parse(snapshotOf([deployment('web', spec)])).objects[0].spec.template.spec.containers).toEqual([
-    { name: 'app', env: [{ name: 'TOKEN', $dropped: ['value'] }], $dropped: ['args'] },
+    { name: 'app', env: ['TOKEN=<value>'], $dropped: ['args'] },
   ]);
 });
 
