@@ -3,3 +3,4 @@ export * from './apply';
 export * from './check';
 export * from './folders';
 export * from './objects';
+export * from './openshift';

@@ -1,0 +1,50 @@
+import type { KubeObject, ObjectRef } from '../k8s/objects';
+import type { LabelSelector } from '../k8s/selector';
+
+export type PolicyKind = 'scc' | 'psp';
+
+export interface Identity {
+  user: string;
+  groups: readonly string[];
+}
+
+export interface Subject {
+  kind: string;
+  name: string;
+  namespace?: string;
+}
+
+export interface Grant {
+  policy: string;
+  subject: Subject;
+  /** The binding, or the SCC itself for its own `users` and `groups`. */
+  via: ObjectRef;
+  role?: ObjectRef;
+  /** The rule names no policy, and so covers them all. */
+  isWildcard: boolean;
+}
+
+export interface Rule {
+  apiGroups?: string[];
+  resources?: string[];
+  resourceNames?: string[];
+  verbs?: string[];
+}
+
+/** A Role or a ClusterRole. */
+export interface Role extends KubeObject {
+  rules?: Rule[];
+  aggregationRule?: { clusterRoleSelectors?: LabelSelector[] };
+}
+
+/** A RoleBinding or a ClusterRoleBinding. */
+export interface Binding extends KubeObject {
+  roleRef: { kind: string; name: string };
+  subjects?: Subject[];
+}
+
+export const ANY_POLICY = Symbol('any policy');
+export type Use = string | typeof ANY_POLICY;
+
+/** The policies that a role lets its holders use. */
+export type Uses = ReadonlySet<Use>;
