@@ -142,29 +142,32 @@ export interface RecordOptions {
 export function record(fields: Record<string, Shape>, { required = [], others, finish }: RecordOptions = {}): Shape {
   return (depth) => {
     const reducers = new Map(Object.entries(fields).map(([key, shape]) => [key, shape(depth)]));
-    const kept = [...reducers].filter((entry): entry is [string, Reduce] => entry[1] !== undefined);
+    const keptKeys = [...reducers.keys()].filter((key) => reducers.get(key));
+    const keptReducers = keptKeys.map((key) => reducers.get(key) as Reduce);
     const reduceOther = depth === 'whole' ? (others ?? anything)(depth) : others?.(depth);
     const seesOthers = depth !== 'security' || reduceOther !== undefined;
+    // This runs for every object of every pod, so it allocates nothing but the copy.
     return (value) => {
       if (!isRecord(value)) throw wrongType('an object', value);
       const copy: Fields = {};
-      for (const [key, reduce] of kept) {
-        const field = value[key];
-        if (field === undefined || field === null) continue;
-        const reduced = reduceField(key, field, reduce);
-        if (reduced !== undefined) copy[key] = reduced;
-      }
-      if (seesOthers) {
-        for (const key of Object.keys(value)
-          .filter((name) => !reducers.has(name))
-          .sort()) {
-          const field = value[key];
-          if (field === undefined || field === null || key === '__proto__') continue;
-          if (key === DROPPED) {
-            if (depth !== 'security') noteDropped(copy, ...(reduceField(key, field, droppedKeys) as string[]));
-          } else if (reduceOther) copy[key] = reduceField(key, field, reduceOther);
-          else noteDropped(copy, key);
+      let index = 0;
+      try {
+        for (; index < keptKeys.length; index++) {
+          const field = value[keptKeys[index] as string];
+          if (field === undefined || field === null) continue;
+          const reduced = (keptReducers[index] as Reduce)(field);
+          if (reduced !== undefined) copy[keptKeys[index] as string] = reduced;
         }
+      } catch (error) {
+        throw below([keptKeys[index] as string], error);
+      }
+      for (const key of (seesOthers && otherKeys(value, reducers)) || NO_KEYS) {
+        const field = value[key];
+        if (field === undefined || field === null || key === '__proto__') continue;
+        if (key === DROPPED) {
+          if (depth !== 'security') noteDropped(copy, ...(reduceField(key, field, droppedKeys) as string[]));
+        } else if (reduceOther) copy[key] = reduceField(key, field, reduceOther);
+        else noteDropped(copy, key);
       }
       for (const key of required) {
         if (!(copy[key] && (copy[key] as { length?: number }).length !== 0)) throw new FieldError('is missing', [key]);
@@ -174,6 +177,18 @@ export function record(fields: Record<string, Shape>, { required = [], others, f
       return copy;
     };
   };
+}
+
+const NO_KEYS: readonly string[] = [];
+
+function otherKeys(value: Fields, named: ReadonlyMap<string, unknown>): string[] | undefined {
+  let others: string[] | undefined;
+  for (const key in value) {
+    if (named.has(key)) continue;
+    others ??= [];
+    others.push(key);
+  }
+  return others?.sort();
 }
 
 const droppedKeys = list(text)('whole') as Reduce;

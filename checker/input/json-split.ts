@@ -66,12 +66,11 @@ function* splitItems(window: Window, list: number, guess: boolean): Iterable<Pie
 
 /** A line break cannot be inside a string, so only the depth of a brace that starts a line is a guess. */
 function guessItemStart(window: Window, indent: number): number {
-  for (let index = PIECE_BYTES; index < MIB && window.holds(index + 1); ) {
+  for (let from = PIECE_BYTES; from < MIB && window.holds(from + 1); ) {
     const { bytes } = window;
-    for (const end = Math.min(bytes.length, MIB); index < end; index++) {
-      if (bytes[index] === OPEN_OBJECT && bytes[index - indent - 1] === NEWLINE && commaBefore(bytes, index) >= 0)
-        return index;
-    }
+    const index = bytes.indexOf(OPEN_OBJECT, from);
+    if (index >= 0 && bytes[index - indent - 1] === NEWLINE && commaBefore(bytes, index) >= 0) return index;
+    from = index < 0 ? bytes.length : index + 1;
   }
   return -1;
 }
