@@ -2,7 +2,9 @@ import { COMPARE_OPTIONS, SYNC_OPTIONS, TRACKING_ID } from '../k8s/argocd';
 import { CARRIED, CHART, ENFORCED_BEFORE } from '../k8s/marks';
 import { type DeclaredKeys, LAST_APPLIED, type Namespace } from '../k8s/namespace';
 import { isRecord, type ManagedFieldsEntry, type Manifest, type StringMap } from '../k8s/objects';
+import { MINIMAL_STANDARD } from '../openshift/ownership';
 import { POD_SECURITY_LABELS } from '../pss/labels';
+import { MCS, SUPPLEMENTAL_GROUPS, UID_RANGE } from '../scc/ranges';
 import { uniqueSorted } from '../support/collections';
 import { FieldError } from '../support/errors';
 import { metadataOf, noteDroppedAnnotations, objectOf } from './metadata';
@@ -28,10 +30,10 @@ const ANNOTATIONS = new Set([
   TRACKING_ID,
   'field.cattle.io/projectId',
   'meta.helm.sh/release-name',
-  'openshift.io/sa.scc.mcs',
-  'openshift.io/sa.scc.supplemental-groups',
-  'openshift.io/sa.scc.uid-range',
-  'security.openshift.io/MinimallySufficientPodSecurityStandard',
+  MCS,
+  SUPPLEMENTAL_GROUPS,
+  UID_RANGE,
+  MINIMAL_STANDARD,
 ]);
 
 /** Field managers whose labels and annotations go when Argo CD applies a manifest without them. */

@@ -1,6 +1,7 @@
 // The kinds that decide admission, other than namespaces.
 import { MARK_PREFIX } from '../k8s/marks';
 import type { KubeObject } from '../k8s/objects';
+import { POD_SECURITY_GATE } from '../openshift/feature-gate';
 import { selector } from './controller';
 import { labels, metadataOf, objectOf } from './metadata';
 import { seLinuxOptions } from './pod';
@@ -149,6 +150,32 @@ const bindingSpec = record(
 export const admissionPolicy = objectOf(policyMetadata, { spec: admissionPolicySpec }, ['spec']);
 export const admissionPolicyBinding = objectOf(policyMetadata, { spec: bindingSpec }, ['spec']);
 
+/** Of some hundreds of gates, only the one that we read stays. */
+function gateLists(gate: Shape): Shape {
+  return record(
+    { enabled: list(gate), disabled: list(gate) },
+    {
+      finish(copy, _original, depth) {
+        for (const key of depth === 'whole' ? [] : ['enabled', 'disabled']) {
+          const gates = copy[key] as (string | { name?: string })[] | undefined;
+          const kept = gates?.filter((each) => (typeof each === 'string' ? each : each.name) === POD_SECURITY_GATE);
+          if (kept?.length === gates?.length) continue;
+          copy[key] = kept;
+          if (depth === 'policies') noteDropped(copy, key);
+        }
+      },
+    },
+  );
+}
+
+const featureGate = record({
+  apiVersion: text,
+  kind: text,
+  metadata: policyMetadata,
+  spec: record({ featureSet: text, customNoUpgrade: gateLists(text) }),
+  status: record({ featureGates: list(gateLists(record({ name: text }))) }),
+});
+
 const SHAPES: Record<string, Shape> = {
   ServiceAccount: objectOf(policyMetadata, { automountServiceAccountToken: flag }),
   'Role.rbac.authorization.k8s.io': role,
@@ -156,6 +183,7 @@ const SHAPES: Record<string, Shape> = {
   'RoleBinding.rbac.authorization.k8s.io': roleBinding,
   'ClusterRoleBinding.rbac.authorization.k8s.io': roleBinding,
   'SecurityContextConstraints.security.openshift.io': scc,
+  'FeatureGate.config.openshift.io': featureGate,
   'PodSecurityPolicy.policy': psp,
   'ValidatingAdmissionPolicy.admissionregistration.k8s.io': admissionPolicy,
   'ValidatingAdmissionPolicyBinding.admissionregistration.k8s.io': admissionPolicyBinding,

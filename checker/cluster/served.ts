@@ -1,6 +1,7 @@
-import { KINDS, type KindInfo, keyOf } from '../k8s/kinds';
+import { FEATURE_GATE, KINDS, type KindInfo, keyOf } from '../k8s/kinds';
 import { groupKind, groupOf } from '../k8s/objects';
 import { formatKubeVersion } from '../k8s/version';
+import { UID_RANGE } from '../scc/ranges';
 import { getOrAdd } from '../support/collections';
 import type { Cluster, Facts } from './types';
 
@@ -35,9 +36,20 @@ const openShiftByFacts = new WeakMap<Facts, boolean>();
 export function isOpenShift(cluster: Cluster): boolean {
   return getOrAdd(openShiftByFacts, cluster.facts, () => {
     if (hasGroup(cluster, KINDS.scc.group)) return true;
-    const namespaces = cluster.facts.served ? [] : [...cluster.namespaces.values()];
-    return namespaces.some(({ metadata }) => metadata.annotations?.['openshift.io/sa.scc.uid-range']);
+    if (cluster.facts.served) return false;
+    if (hasGroup(cluster, KINDS.deploymentConfig.group) || hasGroup(cluster, FEATURE_GATE.group)) return true;
+    const hasRanges = [...cluster.namespaces.values()].some(({ metadata }) => metadata.annotations?.[UID_RANGE]);
+    return hasRanges || hasAdmittedPods(cluster);
   });
+}
+
+/** Pods are held as JSON, in which these quotes can only be those of a key. */
+function hasAdmittedPods({ namespaces, workloads }: Cluster): boolean {
+  return [...workloads].some(
+    // A Namespace would have shown its ranges.
+    ([name, all]) =>
+      !namespaces.has(name) && all.some(({ pods }) => pods.some((pod) => pod.includes('"openshift.io/scc":'))),
+  );
 }
 
 /** Why the cluster cannot take this kind, if that is known. Kinds that are not ours to judge pass. */

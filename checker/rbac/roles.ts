@@ -9,7 +9,7 @@ import { ANY_POLICY, type Binding, type PolicyKind, type Role, type Use, type Us
 const API_GROUPS: Record<PolicyKind, string[]> = { scc: [KINDS.scc.group], psp: [KINDS.psp.group, 'extensions'] };
 
 /** The cluster as it was read, before any change was laid over it. */
-export function baseOf(cluster: Cluster & { readonly base?: Cluster }): Cluster {
+export function baseOf(cluster: Cluster): Cluster {
   return cluster.base ?? cluster;
 }
 

@@ -1,4 +1,7 @@
 // A small OpenShift. As elsewhere, the namespace is `shop` unless told otherwise.
+import { sourcesOf } from '../../checker/input/sources';
+import { loadSnapshot } from '../../checker/snapshot/load';
+import { dumpOf, scratchFile } from './folders';
 import { namespace } from './objects';
 
 const RBAC = 'rbac.authorization.k8s.io';
@@ -141,3 +144,23 @@ export const featureGate = (isOn: boolean): any => ({
     featureGates: [{ version: '4.20.0', [isOn ? 'enabled' : 'disabled']: [{ name: 'OpenShiftPodSecurityAdmission' }] }],
   },
 });
+
+/** The header of a capture that listed all that decides access, so a kind without objects has none. */
+export const CAPTURED_OPENSHIFT: any = {
+  apiVersion: 'cdk8s-podsec/v1',
+  kind: 'PodSecuritySnapshot',
+  formatVersion: 1,
+  served: ['security.openshift.io/v1/SecurityContextConstraints/securitycontextconstraints/Cluster'],
+  listed: [
+    'ServiceAccount',
+    'SecurityContextConstraints.security.openshift.io',
+    ...['Role', 'RoleBinding', 'ClusterRole', 'ClusterRoleBinding'].map((kind) => `${kind}.${RBAC}`),
+  ],
+  objects: [],
+};
+
+export const loaded = (...paths: string[]) => loadSnapshot(sourcesOf(paths), { depth: 'security' }).cluster;
+
+/** The cluster that these objects make: of a dump, or of a capture if its `header` is given. */
+export const clusterOf = (objects: readonly object[], header?: object) =>
+  loaded(dumpOf(objects), ...(header ? [scratchFile('header.json', JSON.stringify(header))] : []));
