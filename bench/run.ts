@@ -5,10 +5,11 @@ import { join } from 'node:path';
 import { parseArgs } from 'node:util';
 import type { Measurement } from './measure';
 import { dryRun } from './scenarios/dry-run';
+import { openshift, psp } from './scenarios/platforms';
 import { json, large, yaml } from './scenarios/reading';
 import { type Row, type Scenario, Workshop } from './workshop';
 
-const SCENARIOS: Record<string, Scenario> = { json, yaml, large, dryRun };
+const SCENARIOS: Record<string, Scenario> = { json, yaml, large, dryRun, openshift, psp };
 
 const cost = ({ seconds, peakMiB }: Measurement): string =>
   `${seconds.toFixed(2)} s${peakMiB ? `, ${Math.round(peakMiB)} MiB` : ''}`;

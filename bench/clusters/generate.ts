@@ -1,6 +1,6 @@
 import type { Manifest } from '../../checker/k8s/objects';
 import type { Pod } from '../../checker/k8s/pod';
-import { type Needs, runningPod, template } from './pods';
+import { type Needs, runningPod, template, USUAL_NEEDS } from './pods';
 import { Random } from './random';
 
 export interface Shape {
@@ -18,6 +18,8 @@ export interface Platform {
   clusterObjects(random: Random): Manifest[];
   /** May add to the Namespace too. */
   namespaceObjects(namespace: Manifest, index: number, random: Random): Manifest[];
+  /** What a namespace's workloads pick their needs from. */
+  needsIn?(namespace: Manifest): readonly Needs[];
   admit(pod: Pod, needs: Needs, namespace: Manifest): Pod;
 }
 
@@ -53,7 +55,7 @@ function* workloadObjects(
   platform?: Platform,
 ): Iterable<Manifest> {
   const app = random.word(12);
-  const needs = random.pick<Needs>(['restricted', 'restricted', 'baseline', 'baseline', 'privileged']);
+  const needs = random.pick(platform?.needsIn?.(namespace) ?? USUAL_NEEDS);
   const pod = template(random, app, needs);
   let owner: Manifest | undefined;
   const metadata = (name: string): Manifest['metadata'] => ({

@@ -4,6 +4,8 @@ import type { Random } from './random';
 
 export type Needs = 'restricted' | 'baseline' | 'privileged';
 
+export const USUAL_NEEDS: readonly Needs[] = ['restricted', 'restricted', 'baseline', 'baseline', 'privileged'];
+
 export const ACCOUNTS: Record<Needs, string> = { restricted: 'app', baseline: 'legacy', privileged: 'agent' };
 
 function container(random: Random, name: string, needs: Needs, volumes: Volume[]): Container {
