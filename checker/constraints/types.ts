@@ -4,6 +4,9 @@ export interface IdRange {
   max?: number;
 }
 
+/** `CommonConstraints` as either API stores them. */
+export type StoredConstraints = { [Field in keyof CommonConstraints]?: CommonConstraints[Field] | null };
+
 /** The fields that SCCs and PodSecurityPolicies spell and mean alike. */
 export interface CommonConstraints {
   /** Whether a process may gain privileges, as through a setuid binary. The server reads an absent value as true. */

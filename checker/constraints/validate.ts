@@ -11,7 +11,8 @@ import {
   texts,
   textThat,
 } from '../support/shape';
-import type { CommonConstraints, IdRange } from './types';
+import { coveringPattern } from './sysctls';
+import type { CommonConstraints, IdRange, StoredConstraints } from './types';
 
 export const id = integer(0, Number.MAX_SAFE_INTEGER);
 export const idRanges = listOf(fields({}, { min: id, max: id }));
@@ -48,10 +49,7 @@ export function* rangeProblems(path: string, ranges: readonly IdRange[] = []): I
   }
 }
 
-/** `CommonConstraints` as either API stores them. */
-type Stored = { [Field in keyof CommonConstraints]?: CommonConstraints[Field] | null };
-
-function* capabilityProblems(prefix: string, policy: Stored): Iterable<string> {
+function* capabilityProblems(prefix: string, policy: StoredConstraints): Iterable<string> {
   const dropped = new Set(policy.requiredDropCapabilities);
   if (dropped.size > 0 && policy.allowedCapabilities?.includes('*')) {
     yield `${prefix}requiredDropCapabilities: must be [] when allowedCapabilities has "*"`;
@@ -65,13 +63,7 @@ function* capabilityProblems(prefix: string, policy: Stored): Iterable<string> {
   }
 }
 
-/** Finds an entry of `patterns` that covers a sysctl or pattern, by look-up, so that long lists stay cheap. */
-function coveringPattern(sysctl: string, patterns: ReadonlySet<string>): string | undefined {
-  const prefixes = Array.from({ length: sysctl.length + 1 }, (_, length) => `${sysctl.slice(0, length)}*`);
-  return [sysctl, ...prefixes].find((pattern) => patterns.has(pattern));
-}
-
-function* sysctlProblems(prefix: string, policy: Stored): Iterable<string> {
+function* sysctlProblems(prefix: string, policy: StoredConstraints): Iterable<string> {
   for (const [field, opposite] of [
     ['allowedUnsafeSysctls', 'forbiddenSysctls'],
     ['forbiddenSysctls', 'allowedUnsafeSysctls'],
@@ -87,7 +79,7 @@ function* sysctlProblems(prefix: string, policy: Stored): Iterable<string> {
 }
 
 /** Conflicts among the common fields, whose paths start with `prefix`. */
-export function* commonProblems(prefix: string, policy: Stored): Iterable<string> {
+export function* commonProblems(prefix: string, policy: StoredConstraints): Iterable<string> {
   yield* capabilityProblems(prefix, policy);
   yield* sysctlProblems(prefix, policy);
   if (policy.defaultAllowPrivilegeEscalation && !policy.allowPrivilegeEscalation) {

@@ -11,24 +11,33 @@ const SOURCES: ProjectedSource[] = [
   { downwardAPI: { items: [{ path: 'namespace', fieldRef: { apiVersion: 'v1', fieldPath: 'metadata.namespace' } }] } },
 ];
 
-/** The config maps that it projects, each with its one file. The second is OpenShift's. */
-const CERTIFICATES = new Map([
-  ['kube-root-ca.crt', 'ca.crt'],
+/** The config maps that it projects, each with its one file. */
+export type Certificates = ReadonlyMap<string, string>;
+export const KUBERNETES_CERTIFICATES: Certificates = new Map([['kube-root-ca.crt', 'ca.crt']]);
+export const OPENSHIFT_CERTIFICATES: Certificates = new Map([
+  ...KUBERNETES_CERTIFICATES,
   ['openshift-service-ca.crt', 'service-ca.crt'],
 ]);
 
-function isStandardSource({ serviceAccountToken: token, configMap, downwardAPI, ...others }: ProjectedSource): boolean {
-  if (Object.keys(others).some((key) => key !== '$dropped')) return false;
+function isStandardSource(source: ProjectedSource, certificates: Certificates): boolean {
+  const { serviceAccountToken: token, configMap, downwardAPI } = source;
   if (token) return token.path === 'token' && !token.audience;
   if (configMap) {
-    const file = CERTIFICATES.get(configMap.name ?? '');
-    return configMap.items?.length === 1 && configMap.items.every(({ key, path }) => key === file && path === file);
+    const file = certificates.get(configMap.name ?? '');
+    const [item, another] = configMap.items ?? [];
+    return file !== undefined && item?.key === file && item.path === file && !another;
   }
-  const items = downwardAPI?.items ?? [];
   return (
-    items.length === 1 &&
-    items.every(({ path, fieldRef }) => path === 'namespace' && fieldRef?.fieldPath === 'metadata.namespace')
+    downwardAPI !== undefined &&
+    (downwardAPI.items ?? []).every(
+      ({ path, fieldRef }) => path === 'namespace' && fieldRef?.fieldPath === 'metadata.namespace',
+    )
   );
+}
+
+/** Whether a volume projects nothing that the server's own does not. */
+export function projectsOnlyToken({ projected }: Volume, certificates: Certificates): boolean {
+  return projected !== undefined && (projected.sources ?? []).every((source) => isStandardSource(source, certificates));
 }
 
 function isAddedByServer(volume: Volume): boolean {
@@ -37,7 +46,7 @@ function isAddedByServer(volume: Volume): boolean {
     volume.name === TOKEN_VOLUME &&
     volumeType(volume) === 'projected' &&
     sources.length >= 3 &&
-    sources.every(isStandardSource)
+    projectsOnlyToken(volume, OPENSHIFT_CERTIFICATES)
   );
 }
 
