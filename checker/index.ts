@@ -1,4 +1,5 @@
 export type { Attempt, Decision } from './constraints/decision';
+export { admitWithPsp, type PspOptions } from './psp/admission';
 export type { Evaluation, Violation } from './pss/evaluate';
 export { type EvaluateOptions, evaluatePod } from './pss/evaluate-pod';
 export type { Level } from './pss/levels';

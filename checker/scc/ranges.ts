@@ -36,6 +36,12 @@ export function groupRangesOf(namespace: Namespace): Block[] | undefined {
   return blocks.every((block) => block !== undefined) ? blocks : undefined;
 }
 
+/** Only the very first group. */
+export function fsGroupRangesOf(namespace: Namespace): Block[] | undefined {
+  const [first] = groupRangesOf(namespace) ?? [];
+  return first && [{ min: first.min, max: first.min }];
+}
+
 /** The SELinux level. Undefined if the annotation is missing or empty. */
 export function mcsLevelOf({ metadata }: Namespace): string | undefined {
   return metadata.annotations?.[MCS] || undefined;

@@ -12,7 +12,7 @@ import type { IdRange } from '../constraints/types';
 import type { Namespace } from '../k8s/namespace';
 import { OPENSHIFT_CERTIFICATES } from '../k8s/token-volume';
 import { safeSysctls } from '../pss/checks/sysctls';
-import { groupAnnotationOf, groupRangesOf, MCS, mcsLevelOf, UID_RANGE, uidRangeOf } from './ranges';
+import { fsGroupRangesOf, groupAnnotationOf, groupRangesOf, MCS, mcsLevelOf, UID_RANGE, uidRangeOf } from './ranges';
 import type { SccGroupStrategy, StoredScc } from './types';
 
 export const SCC_ANNOTATION = 'openshift.io/scc';
@@ -66,12 +66,8 @@ export function rulesIn(namespace: Namespace, scc: StoredScc): SccRules | string
   const level = seLinuxContext.seLinuxOptions?.level || mcsLevelOf(namespace);
   if (seLinuxContext.type === 'MustRunAs' && !level) return malformed(namespace, MCS);
 
-  const blocks = groupRangesOf(namespace);
-  const fsGroup = groupRule(
-    scc.fsGroup,
-    blocks?.slice(0, 1).map(({ min }) => ({ min, max: min })),
-  );
-  const supplementalGroups = groupRule(scc.supplementalGroups, blocks);
+  const fsGroup = groupRule(scc.fsGroup, fsGroupRangesOf(namespace));
+  const supplementalGroups = groupRule(scc.supplementalGroups, groupRangesOf(namespace));
   if (fsGroup === null || supplementalGroups === null) return malformed(namespace, groupAnnotationOf(namespace));
 
   return {
