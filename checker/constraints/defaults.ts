@@ -6,18 +6,24 @@ import type { Rules } from './rules';
 
 export const UNSET = Object.freeze({});
 
-export function isEmpty(changes: object): boolean {
+function isEmpty(changes: object): boolean {
   for (const _ in changes) return false;
   return true;
 }
 
+/** V8 is slow to add a key to the result of a spread. */
+function patched<T extends object | undefined>(base: T, changes: object): NonNullable<T> {
+  return Object.assign({}, base, changes);
+}
+
 export function withContext<T extends { securityContext?: object }>(holder: T, changes: object): T {
-  return isEmpty(changes) ? holder : { ...holder, securityContext: { ...holder.securityContext, ...changes } };
+  return isEmpty(changes) ? holder : patched(holder, { securityContext: patched(holder.securityContext, changes) });
 }
 
 export function withAnnotations(pod: Pod, changes: StringMap): Pod {
   if (isEmpty(changes)) return pod;
-  return { ...pod, metadata: { ...pod.metadata, annotations: { ...pod.metadata?.annotations, ...changes } } };
+  const annotations = patched(pod.metadata?.annotations, changes);
+  return patched(pod, { metadata: patched(pod.metadata, { annotations }) });
 }
 
 export function podDefaults(own: PodSecurityContext, rules: Rules): PodSecurityContext {

@@ -71,7 +71,6 @@ export function rulesIn(namespace: Namespace, scc: StoredScc): SccRules | string
   if (fsGroup === null || supplementalGroups === null) return malformed(namespace, groupAnnotationOf(namespace));
 
   return {
-    ...commonRules(scc),
     name: scc.metadata.name,
     dialect: SCC_DIALECT,
     privileged: scc.allowPrivilegedContainer,
@@ -88,6 +87,7 @@ export function rulesIn(namespace: Namespace, scc: StoredScc): SccRules | string
     seccomp: seccompProfiles(scc.seccompProfiles ?? []),
     defaultSeccomp: scc.seccompProfiles?.find((profile) => profile !== '*'),
     needsUserNamespace: scc.userNamespaceLevel === 'RequirePodLevel',
+    ...commonRules(scc),
   };
 }
 

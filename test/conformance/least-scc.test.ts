@@ -1,0 +1,33 @@
+import { admitWithPsp } from '../../checker';
+import { withTokenVolume } from '../../checker/k8s/token-volume';
+import { leastPsp } from '../../checker/psp/least';
+import { pspProblems } from '../../checker/psp/validate';
+import { Inputs } from '../../checker/snapshot/inputs';
+import { slackInLeastScc } from '../support/least-scc';
+import { sharedPath } from './support/shared-data';
+
+const { cluster } = new Inputs([sharedPath('cluster/snapshot.json.gz')], 'v1.34');
+const workloads = [...cluster.workloads.values()].flat().map(({ object, template, revisions, pods }) => ({
+  name: `${object.metadata.namespace}/${object.metadata.name}`,
+  pods: [template ?? [], revisions, pods].flat().map((text) => JSON.parse(text)),
+}));
+
+test('the data is complete', () => {
+  expect(workloads.filter(({ pods }) => pods.length > 0).length).toBeGreaterThan(40);
+});
+
+describe.each(workloads)('$name', ({ pods }) => {
+  test('the least SCC admits it, and has nothing to spare', () => {
+    expect(slackInLeastScc(pods)).toEqual([]);
+  });
+
+  test('the least PSP admits it', () => {
+    const { spec, annotations } = leastPsp(pods);
+    const psp = { metadata: { name: 'least', annotations }, spec };
+    expect(pspProblems(psp)).toEqual([]);
+    for (const pod of pods) {
+      const submitted = pod.spec.automountServiceAccountToken === false ? pod : withTokenVolume(pod);
+      expect(admitWithPsp(submitted, { policies: [psp] }).attempts).toEqual([{ policy: 'least', failures: [] }]);
+    }
+  });
+});
