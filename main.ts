@@ -3,7 +3,9 @@ import {
   ClusterSecurity,
   NamespaceSecurity,
   PodSecurityPolicyTemplate,
+  RancherProjects,
   SecurityContextConstraints,
+  UpdatePsaGrant,
   ValidatingAdmissionPolicy,
 } from './constructs';
 
@@ -34,15 +36,20 @@ new SecurityContextConstraints(openshift, 'storage-node-plugin', { preset: 'priv
   namespace: 'storage-operator',
 });
 
-// Kubernetes 1.24: PodSecurityPolicies from a template, with the first namespace on enforce labels.
+// Kubernetes 1.24 under Rancher: a PodSecurityPolicy for each project, and the first namespace on enforce labels.
 const legacy = new ClusterSecurity(app, 'legacy', { snapshot: 'snapshots/legacy.json', kubeVersion: 'v1.24' });
-new NamespaceSecurity(legacy, 'billing', { level: 'restricted' });
-new PodSecurityPolicyTemplate(legacy, 'log-reader', {
+const logReader = new PodSecurityPolicyTemplate(legacy, 'log-reader', {
   spec: {
     runAsUser: { rule: 'RunAsAny' },
     volumes: ['hostPath', 'projected'],
     allowedHostPaths: [{ pathPrefix: '/var/log', readOnly: true }],
   },
-}).grantUse({ serviceAccount: 'shipper', namespace: 'logging' });
+});
+new RancherProjects(legacy, 'projects', {
+  projects: { 'c-7x2kq:p-infra': logReader },
+  defaultTemplate: new PodSecurityPolicyTemplate(legacy, 'standard'),
+});
+new UpdatePsaGrant(legacy, 'argocd', { grantee: { serviceAccount: 'argocd-manager', namespace: 'kube-system' } });
+new NamespaceSecurity(legacy, 'billing', { level: 'restricted' });
 
 app.synth();

@@ -1,4 +1,4 @@
-import { readManifests } from './change/manifests';
+import { readManifests, settingsAmong } from './change/manifests';
 import { type ChangeOptions, changeOf } from './change/review';
 import { sourcesOf } from './input/sources';
 import { buildReport, type ReportOptions } from './report/build';
@@ -19,6 +19,7 @@ export function checkFiles(paths: readonly string[], options: CheckOptions = {})
   if (paths.includes('-') && options.manifests?.includes('-'))
     throw new InputError('Standard input can give the snapshot or the manifests, not both.');
   const inputs = new Inputs(paths, options.kubeVersion);
-  const change = options.manifests && changeOf(readManifests(sourcesOf(options.manifests)), options);
+  const manifests = options.manifests && readManifests(sourcesOf(options.manifests));
+  const change = manifests && changeOf(manifests, { ...options, podSecurity: settingsAmong(manifests) });
   return buildReport(inputs.cluster, { ...options, change });
 }

@@ -1,4 +1,6 @@
 import { InvalidArgumentError, Option } from 'commander';
+import type { Inputs } from '../checker/snapshot/inputs';
+import { InputError } from '../checker/support/errors';
 
 export const SNAPSHOT_HELP = 'snapshots or kubectl dumps of one cluster: files, folders, or - for stdin';
 
@@ -7,6 +9,10 @@ export function kubeVersionOption(): Option {
     '--kube-version <version>',
     "the cluster's version, such as v1.34, where the input does not tell it",
   );
+}
+
+export function tableOrJsonOption(): Option {
+  return new Option('-f, --format <format>', 'default: table').choices(['table', 'json']);
 }
 
 export function repeated(value: string, earlier: string[] = []): string[] {
@@ -20,4 +26,15 @@ export function days(value: string): number {
 
 export function examples(...lines: string[]): string {
   return `\nExamples:\n${lines.map((line) => `  ${line}`).join('\n')}`;
+}
+
+export function inputsOf(paths: string[], kubeVersion?: string): Inputs {
+  const { Inputs } = require('../checker/snapshot/inputs') as typeof import('../checker/snapshot/inputs');
+  return new Inputs(paths, kubeVersion);
+}
+
+/** For a command whose last argument follows any number of files. */
+export function snapshotAndSubject(words: string[], subject: string, kubeVersion?: string): [Inputs, string] {
+  if (words.length < 2) throw new InputError(`Give a snapshot, and then ${subject}.`);
+  return [inputsOf(words.slice(0, -1), kubeVersion), words.at(-1) as string];
 }

@@ -1,6 +1,8 @@
 import { statSync, writeFileSync } from 'node:fs';
+import { jsonText } from '../checker/report/formats/json';
 import { accessing, InputError } from '../checker/support/errors';
 import { writeWhole } from '../checker/support/files';
+import { usesColor } from '../checker/support/terminal';
 
 export const EXIT = { ok: 0, findings: 1, badInput: 2 } as const;
 
@@ -11,6 +13,10 @@ export function emit(content: string | Buffer, file?: string): void {
     accessing(file as string, () => writeFileSync(file as string, content));
   else if (file && file !== '-') writeWhole(file, content);
   else process.stdout.write(content);
+}
+
+export function emitTableOrJson<T>(value: T, table: (value: T, color: boolean) => string, format = 'table'): void {
+  emit(format === 'json' ? jsonText(value) : table(value, usesColor(process.stdout)));
 }
 
 export function refuseToOverwrite(output: string | undefined, inputs: readonly string[]): void {

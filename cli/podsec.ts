@@ -4,11 +4,14 @@ import { Command, CommanderError } from 'commander';
 import { InputError } from '../checker/support/errors';
 import { printable } from '../checker/support/text';
 import { check } from './commands/check';
+import { explain } from './commands/explain';
+import { migrate } from './commands/migrate';
+import { proposeScc } from './commands/propose-scc';
 import { snapshot } from './commands/snapshot';
 import { EXIT } from './output';
 
 /** Each describes itself at once and loads its work only when it runs. */
-const COMMANDS: readonly ((program: Command) => void)[] = [check, snapshot];
+const COMMANDS: readonly ((program: Command) => void)[] = [check, snapshot, explain, proposeScc, migrate];
 
 async function main(): Promise<void> {
   const program = new Command('podsec')

@@ -6,5 +6,6 @@ export * from './grants';
 export type { AdoptOptions } from './namespace/adoption';
 export { NamespaceSecurity, type NamespaceSecurityProps } from './namespace/namespace-security';
 export * from './psp';
+export * from './rancher';
 export * from './scc';
 export * from './snapshot-reader';

@@ -19,9 +19,11 @@ import {
   dumpOf,
   namesOf,
   namespace,
+  OPENSHIFT,
   PRIVILEGED,
   pod,
   podsec,
+  project,
   pss,
   RESTRICTED,
   readinessOf,
@@ -44,7 +46,7 @@ const shopAfter = (objects: object[], declare: (chart: ClusterSecurity) => unkno
 const failure = (...args: Parameters<typeof prod>) => trySynth(prod(...args)).error?.message.replace(/\s+/g, ' ');
 
 const elsewhere = [namespace('other'), deployment('api', RESTRICTED, { namespace: 'other' })];
-const openShift = [namespace('shop', {}, { annotations: { 'openshift.io/sa.scc.uid-range': '1000/10' } })];
+const openShift = [...OPENSHIFT, project()];
 /** A dump of pods without their controllers. */
 const partial = [running('web', RESTRICTED)[2]];
 

@@ -2,7 +2,7 @@ import type { Cluster } from '../cluster/types';
 import { NAME_LABEL, type Namespace } from '../k8s/namespace';
 import type { Workload } from '../workloads/types';
 import { type Variant, variantsOf } from '../workloads/variants';
-import { MECHANISMS } from './mechanisms';
+import { mechanismsOf } from './mechanisms';
 import type { Mechanism, Outcome, Request, Stage, Verdict } from './stage';
 
 export interface Step extends Outcome {
@@ -23,16 +23,13 @@ export function worstVerdict(outcomes: readonly { verdict: Verdict }[]): Verdict
 
 /** One cluster's admission chain. */
 export class Chain {
-  private readonly prepared: [string, (namespace: Namespace) => Stage][] = [];
+  private readonly prepared: [string, (namespace: Namespace) => Stage][];
 
   constructor(
     readonly cluster: Cluster,
-    mechanisms: readonly Mechanism[] = MECHANISMS,
+    readonly mechanisms: readonly Mechanism[] = mechanismsOf(cluster),
   ) {
-    for (const mechanism of mechanisms) {
-      const stageIn = mechanism.prepare(cluster);
-      if (stageIn) this.prepared.push([mechanism.id, stageIn]);
-    }
+    this.prepared = mechanisms.map((mechanism) => [mechanism.id, mechanism.prepare(cluster)]);
   }
 
   /** One that the snapshot lacks is taken to be new. */
@@ -57,6 +54,7 @@ export class Chain {
         variant,
         pod: variant.pod,
         isFinal: true,
+        isExempt: false,
         steps: [],
         verdict: 'allowed',
       };
@@ -66,6 +64,7 @@ export class Chain {
         admission.steps.push({ stage: id, ...outcome });
         admission.pod = outcome.pod ?? admission.pod;
         admission.isFinal &&= !outcome.leavesUnknownDefaults;
+        admission.isExempt ||= outcome.exempts === true;
       }
       admission.verdict = worstVerdict(admission.steps);
       return admission;

@@ -1,7 +1,7 @@
 import { objectsOf } from '../cluster/types';
 import { KINDS } from '../k8s/kinds';
 import type { KubeObject } from '../k8s/objects';
-import { serviceAccountOf } from '../k8s/pod';
+import { type Pod, serviceAccountOf } from '../k8s/pod';
 import { withHostPorts, withProfileFields } from '../k8s/pod-defaults';
 import { withTokenVolume } from '../k8s/token-volume';
 import type { Mechanism } from './stage';
@@ -17,7 +17,8 @@ export const serverDefaults: Mechanism = {
         .map(({ metadata }) => `${metadata.namespace}/${metadata.name}`),
     );
     return (namespace) =>
-      ({ pod }) => {
+      ({ pod: submitted, workload }) => {
+        const pod = workload.isProposed && workload.object.kind !== 'Pod' ? asStored(submitted) : submitted;
         const { spec } = pod;
         const getsToken =
           spec.automountServiceAccountToken ?? !tokenless.has(`${namespace.metadata.name}/${serviceAccountOf(spec)}`);
@@ -25,6 +26,16 @@ export const serverDefaults: Mechanism = {
       };
   },
 };
+
+/** Storage drops an empty list from a template, and a policy may tell that from one that is not set. */
+function asStored(template: Pod): Pod {
+  const { securityContext } = template.spec;
+  if (securityContext?.supplementalGroups?.length !== 0) return template;
+  return {
+    ...template,
+    spec: { ...template.spec, securityContext: { ...securityContext, supplementalGroups: undefined } },
+  };
+}
 
 export const profileFields: Mechanism = {
   id: 'profiles',

@@ -1,7 +1,12 @@
+import type { Pair } from '../change/compare';
 import type { Cluster } from '../cluster/types';
+import type { Attempt } from '../constraints/decision';
 import type { Namespace } from '../k8s/namespace';
 import type { Pod } from '../k8s/pod';
 import type { Violation } from '../pss/evaluate';
+import type { Standard } from '../pss/levels';
+import type { Grant } from '../rbac';
+import type { NamespaceReport, Problem, Report, Switch } from '../report/types';
 import type { Workload } from '../workloads/types';
 import type { Variant } from '../workloads/variants';
 
@@ -15,6 +20,8 @@ export interface Request {
   pod: Pod;
   /** False once a stage could not tell what it would fill in. */
   isFinal: boolean;
+  /** Whether its creator is exempt from Pod Security Admission. */
+  isExempt?: boolean;
 }
 
 export interface Outcome {
@@ -28,7 +35,20 @@ export interface Outcome {
   pod?: Pod;
   /** Set by a stage that would change this pod and cannot tell how. */
   leavesUnknownDefaults?: boolean;
+  /** Set by a stage that knows the pod's creator to be exempt from Pod Security Admission. */
+  exempts?: boolean;
   warnings?: string[];
+  choice?: Choice;
+}
+
+/** How a stage came to one policy of several. */
+export interface Choice {
+  noun: string;
+  /** In the order tried, up to the one that admits the pod. */
+  attempts: Attempt[];
+  /** The policies that only the pod's unknown creator holds. */
+  borrowed: string[];
+  grants(): Grant[];
 }
 
 /** Gives nothing for a pod that it has no say in. */
@@ -37,6 +57,30 @@ export type Stage = (request: Request) => Outcome | undefined;
 /** One way in which a cluster admits pods. */
 export interface Mechanism {
   id: string;
-  /** Does the work that is needed once for a cluster. Gives nothing if the cluster lacks this mechanism. */
-  prepare(cluster: Cluster): ((namespace: Namespace) => Stage) | undefined;
+  /** Does the work that is needed once for a cluster. */
+  prepare(cluster: Cluster): (namespace: Namespace) => Stage;
+  /** Takes out of stored pods what this mechanism put into them. */
+  restore?(cluster: Cluster): Cluster;
+  /** What the platform's own controllers make of a change. */
+  settle?(changed: Cluster): Cluster;
+  /** The objects whose edit may reject a workload, which only a fresh and whole snapshot can rule out. */
+  tightened?(today: Cluster, changed: Cluster): string[];
+  /** The workloads of one namespace that are admitted as before, but not in the same way. */
+  switches?(namespace: string, pairs: readonly Pair[]): Switch[];
+  /** What else there is to say of a change. */
+  review?(today: Cluster, changed: Cluster): Concern[];
+  /** For a platform that picks a namespace's target itself. */
+  targetOf?(cluster: Cluster, namespace: Namespace): Target | undefined;
+  describeNamespace?(cluster: Cluster, namespace: Namespace): Partial<NamespaceReport>;
+  describeCluster?(cluster: Cluster, namespaces: readonly NamespaceReport[]): Partial<Report>;
+}
+
+export interface Concern extends Problem {
+  /** Whether it stops the change. */
+  blocks?: boolean;
+}
+
+export interface Target extends Standard {
+  /** Why the real target may be looser than this. */
+  unknown?: string;
 }

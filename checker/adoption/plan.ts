@@ -51,7 +51,7 @@ export function planNamespace(chain: Chain, name: string, intent: Intent): Plan 
   const inForce = enforcedStandard(live.metadata.labels ?? {}, cluster.settings.defaults.enforce);
   const labelled = live.metadata.labels?.[levelLabel('enforce')] === undefined ? undefined : inForce;
   const original = originalOf(live, labelled);
-  const goal = intent.level ?? strictest(intent.target ?? targetOf(cluster, live).level, inForce.level);
+  const goal = intent.level ?? strictest(intent.target ?? targetOf(chain, live).level, inForce.level);
   const { version, stage } = intent;
 
   const enforce = stage === 'observe' ? original : enforcedFor(chain, live, intent, goal, inForce, labelled);

@@ -1,11 +1,23 @@
 // The kinds that decide admission, other than namespaces.
 import { MARK_PREFIX } from '../k8s/marks';
-import type { KubeObject } from '../k8s/objects';
+import type { KubeObject, ObjectMeta } from '../k8s/objects';
 import { POD_SECURITY_GATE } from '../openshift/feature-gate';
 import { selector } from './controller';
 import { labels, metadataOf, objectOf } from './metadata';
 import { seLinuxOptions } from './pod';
-import { flag, integer, list, noteDropped, oneOf, record, reducerOf, type Shape, text, texts } from './shape';
+import {
+  flag,
+  integer,
+  list,
+  noteDropped,
+  oneOf,
+  type Reduce,
+  record,
+  reducerOf,
+  type Shape,
+  text,
+  texts,
+} from './shape';
 
 const PSP_ANNOTATION =
   /^((seccomp|apparmor)\.security\.\w+\.kubernetes\.io\/(allowed|default)Profile|serviceaccount\.cluster\.cattle\.io\/pod-security|podsecuritypolicy\.rbac\.user\.cattle\.io\/)/;
@@ -27,6 +39,12 @@ const commonConstraints = {
   volumes: texts,
 };
 
+/** People's names stay out of Git. Only what can match a service account bears on a workload's next pod. */
+const systemNames: Shape = (depth) => {
+  const reduce = texts(depth) as Reduce<string[]>;
+  return depth === 'whole' ? reduce : (value) => reduce(value).filter((name) => name.startsWith('system:'));
+};
+
 export const scc = objectOf(policyMetadata, {
   ...commonConstraints,
   priority: integer,
@@ -42,8 +60,8 @@ export const scc = objectOf(policyMetadata, {
   seLinuxContext: record({ type: text, seLinuxOptions }),
   fsGroup: record({ type: text, ranges }),
   supplementalGroups: record({ type: text, ranges }),
-  users: texts,
-  groups: texts,
+  users: systemNames,
+  groups: systemNames,
 });
 
 const idRule = record({ rule: text, ranges }, { required: ['rule'] });
@@ -71,6 +89,17 @@ const pspSpec = record(
 
 export const psp = objectOf(policyMetadata, { spec: pspSpec }, ['spec']);
 
+/** Rancher notes a template's resource version on each PSP that it makes from it. */
+const rancherTemplate = record(
+  { apiVersion: text, kind: text, metadata: policyMetadata, spec: pspSpec, $version: text },
+  {
+    required: ['spec'],
+    finish(copy, { metadata }, depth) {
+      if (depth !== 'whole') copy.$version ??= (metadata as ObjectMeta).resourceVersion;
+    },
+  },
+);
+
 const role = objectOf(policyMetadata, {
   rules: list(
     record({ apiGroups: texts, resources: texts, resourceNames: texts, verbs: texts, nonResourceURLs: texts }),
@@ -88,7 +117,7 @@ const roleBinding = record(
   },
   {
     required: ['roleRef'],
-    // People's names stay out of Git. Only what can match a service account bears on a workload's next pod.
+    // As in an SCC, people are left out.
     finish(copy, _original, depth) {
       const subjects = copy.subjects as { kind: string; name: string }[] | undefined;
       const kept = subjects?.filter(({ kind, name }) => kind === 'ServiceAccount' || name.startsWith('system:'));
@@ -185,6 +214,7 @@ const SHAPES: Record<string, Shape> = {
   'SecurityContextConstraints.security.openshift.io': scc,
   'FeatureGate.config.openshift.io': featureGate,
   'PodSecurityPolicy.policy': psp,
+  'PodSecurityPolicyTemplate.management.cattle.io': rancherTemplate,
   'ValidatingAdmissionPolicy.admissionregistration.k8s.io': admissionPolicy,
   'ValidatingAdmissionPolicyBinding.admissionregistration.k8s.io': admissionPolicyBinding,
 };

@@ -4,6 +4,7 @@ import type { Cluster } from '../cluster/types';
 import { CHART } from '../k8s/marks';
 import { NAME_LABEL, type Namespace } from '../k8s/namespace';
 import { groupKind, identityOf, type KubeObject, type Manifest, type StringMap } from '../k8s/objects';
+import { type PodSecurityConfiguration, settingsOf } from '../pss/configuration';
 import { groupBy, sortedBy, unique } from '../support/collections';
 import { workloadOf } from '../workloads/from-object';
 import type { Workload } from '../workloads/types';
@@ -14,10 +15,12 @@ export interface Change {
   manifests: readonly Manifest[];
   /** The charts whose whole output this is. What they emitted before and emit no longer, Argo CD prunes. */
   charts: ReadonlySet<string>;
+  /** Replaces the cluster's defaults and exemptions. */
+  podSecurity?: PodSecurityConfiguration;
 }
 
 /** The cluster once Argo CD has synced the change. */
-export function overlay(cluster: Cluster, { manifests, charts }: Change): Cluster {
+export function overlay(cluster: Cluster, { manifests, charts, podSecurity }: Change): Cluster {
   const namespaces = new Map(cluster.namespaces);
   const workloads: Workload[] = [];
   const objects: KubeObject[] = [];
@@ -34,6 +37,8 @@ export function overlay(cluster: Cluster, { manifests, charts }: Change): Cluste
   }
   return {
     ...cluster,
+    base: cluster,
+    settings: podSecurity ? settingsOf(podSecurity) : cluster.settings,
     namespaces,
     workloads: withWorkloads(cluster, workloads),
     objects: withObjects(cluster, objects, charts),

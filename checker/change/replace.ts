@@ -7,8 +7,9 @@ import { variantsOf } from '../workloads/variants';
 const POD_FIELDS = ['hostNetwork', 'hostPID', 'hostIPC', 'hostUsers', 'runtimeClassName'] as const;
 
 /** The old pods go as the new template rolls out, but whatever changed them at admission will do so again. */
-export function replacing(live: Workload | undefined, next: Workload): Workload {
-  if (!live || !next.template) return next;
+export function replacing(live: Workload | undefined, manifest: Workload): Workload {
+  if (!live || !manifest.template) return manifest;
+  const next = { ...manifest, admitted: live.admitted };
   const { ownerReferences } = live.object.metadata;
   const object = { ...next.object, metadata: { ...next.object.metadata, ownerReferences } };
   if (next.object.spec?.paused ?? live.object.spec?.paused) {
@@ -19,7 +20,7 @@ export function replacing(live: Workload | undefined, next: Workload): Workload 
   const templates = variants.filter(({ origin }) => origin === 'template').map(({ pod }) => pod);
   // Without a template there is no telling what admission added.
   if (templates.length === 0) return { ...next, object };
-  const template: Pod = JSON.parse(next.template);
+  const template: Pod = JSON.parse(manifest.template);
   const formerPods = new Map<string, string[]>();
   for (const { origin, pod, text } of variants) {
     if (origin === 'pod') getOrAdd(formerPods, JSON.stringify(foreseen(template, pod, templates)), () => []).push(text);

@@ -3,11 +3,13 @@ import { hasUnknownLabels } from '../cluster/evidence';
 import { KNOWN_KINDS } from '../k8s/kinds';
 import { CHART } from '../k8s/marks';
 import { groupKind, type Manifest } from '../k8s/objects';
+import type { PodSecurityConfiguration } from '../pss/configuration';
 import { areEquivalent } from '../pss/evaluate';
 import { levelLabel } from '../pss/labels';
 import { describeStandard } from '../pss/levels';
 import { standardInForce } from '../pss/stage';
 import type { ChangeReport } from '../report/types';
+import { capturesIn } from '../report/wording';
 import { groupBy } from '../support/collections';
 import { abridged } from '../support/text';
 import { effectsOf, pairsOf } from './compare';
@@ -19,9 +21,14 @@ export interface ChangeOptions {
   defaultNamespace?: string;
   /** The chart that emitted the manifests. By default, those that they name. */
   chart?: string;
+  /** The cluster-wide Pod Security settings to come. */
+  podSecurity?: PodSecurityConfiguration;
 }
 
-export function changeOf(manifests: readonly Manifest[], { defaultNamespace, chart }: ChangeOptions): Change {
+export function changeOf(
+  manifests: readonly Manifest[],
+  { defaultNamespace, chart, podSecurity }: ChangeOptions,
+): Change {
   const placed = manifests.map((manifest) => {
     // The server ignores a namespace on a cluster-wide object.
     const isClusterWide = KNOWN_KINDS.get(groupKind(manifest))?.namespaced === false;
@@ -34,7 +41,7 @@ export function changeOf(manifests: readonly Manifest[], { defaultNamespace, cha
   });
   const charts =
     chart === undefined ? manifests.flatMap(({ metadata }) => metadata.annotations?.[CHART] || []) : [chart];
-  return { manifests: placed, charts: new Set(charts) };
+  return { manifests: placed, charts: new Set(charts), podSecurity };
 }
 
 /** Gathers what a change does, a namespace at a time. */
@@ -55,6 +62,7 @@ export class Review {
       problems,
       alreadyRejected: [],
       newlyAdmitted: [],
+      switches: [],
       levels: [],
       notes: [],
     };
@@ -73,7 +81,10 @@ export class Review {
     if (hasArrivals && !isLabelled && hasUnknownLabels(before.cluster, namespace))
       this.unproven.push({ namespace, cause: 'cannot judge its workloads: the snapshot lacks its Namespace object' });
 
-    const effects = effectsOf(namespace, pairsOf(before.admitAll(namespace), admissions));
+    const pairs = pairsOf(before.admitAll(namespace), admissions);
+    const effects = effectsOf(namespace, pairs);
+    for (const { switches } of after.mechanisms)
+      for (const each of switches?.(namespace, pairs) ?? []) report.switches.push(each);
     for (const finding of effects.newlyRejected) report.newlyRejected.push(finding);
     for (const finding of effects.undecided) report.undecided.push(finding);
     for (const finding of effects.alreadyRejected) report.alreadyRejected.push(finding);
@@ -81,11 +92,14 @@ export class Review {
   }
 
   finish({ problems = [], notes = [] }: Partial<Pick<ChangeReport, 'problems' | 'notes'>>): ChangeReport {
-    const report = {
-      ...this.report,
-      problems: [...problems, ...this.report.problems],
-      notes: [...notes, ...this.report.notes],
-    };
+    const [today, changed] = [this.before.cluster, this.after.cluster];
+    const report = { ...this.report, problems: [...problems, ...this.report.problems], notes: [...notes] };
+    for (const { blocks, ...concern } of this.after.mechanisms.flatMap(({ review }) => review?.(today, changed) ?? []))
+      (blocks ? report.problems : report.notes).push(concern);
+    const doubt = whyUnproven(today, undefined, this.freshness);
+    const tightened = doubt ? this.after.mechanisms.flatMap((each) => each.tightened?.(today, changed) ?? []) : [];
+    if (tightened.length > 0)
+      report.problems.push({ subject: abridged(tightened, 3), message: `cannot tighten: ${doubt}` });
     for (const [message, group] of groupBy(this.unproven, ({ cause }) => cause)) {
       report.problems.push({
         subject: `Namespace ${abridged(
@@ -95,6 +109,7 @@ export class Review {
         message,
       });
     }
-    return { safe: report.newlyRejected.length + report.undecided.length + report.problems.length === 0, ...report };
+    const blockers = [report.newlyRejected, report.undecided, report.problems, capturesIn(report)];
+    return { safe: blockers.every(({ length }) => length === 0), ...report };
   }
 }

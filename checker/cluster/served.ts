@@ -37,7 +37,7 @@ export function isOpenShift(cluster: Cluster): boolean {
   return getOrAdd(openShiftByFacts, cluster.facts, () => {
     if (hasGroup(cluster, KINDS.scc.group)) return true;
     if (cluster.facts.served) return false;
-    if (hasGroup(cluster, KINDS.deploymentConfig.group) || hasGroup(cluster, FEATURE_GATE.group)) return true;
+    if (hasGroup(cluster, FEATURE_GATE.group)) return true;
     const hasRanges = [...cluster.namespaces.values()].some(({ metadata }) => metadata.annotations?.[UID_RANGE]);
     return hasRanges || hasAdmittedPods(cluster);
   });
@@ -75,6 +75,8 @@ export function whyUnserved(cluster: Cluster, type: { apiVersion: string; kind: 
   if (kind === keyOf(KINDS.scc) && !isOpenShift(cluster))
     return 'SCCs need OpenShift, and the snapshot shows no sign of it';
   const group = groupOf(type.apiVersion);
+  if (group === 'management.cattle.io' && servedKinds(cluster) && !hasGroup(cluster, group))
+    return "it belongs in Rancher's management cluster";
   if (group === 'policies.kubewarden.io' && !hasGroup(cluster, group))
     return 'the snapshot shows no sign of Kubewarden';
   return undefined;

@@ -64,6 +64,7 @@ export const KUBEWARDEN_KINDS = {
 
 export const SERVICE = kind('Service', '', 'namespaced');
 export const FEATURE_GATE = kind('FeatureGate', 'config.openshift.io', 'cluster');
+export const RANCHER_TEMPLATE = kind('PodSecurityPolicyTemplate', 'management.cattle.io', 'cluster', 'v3');
 export const ROLLOUT = kind('Rollout', 'argoproj.io', 'namespaced', 'v1alpha1');
 
 /** As `groupKind` gives it for an object. */

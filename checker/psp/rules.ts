@@ -9,6 +9,7 @@ import {
 } from '../constraints/rules';
 import { KUBERNETES_CERTIFICATES } from '../k8s/token-volume';
 import { safeSysctls } from '../pss/checks/sysctls';
+import { PSP_MARK } from './presence';
 import { storedPsp } from './stored-form';
 import {
   APPARMOR_ALLOWED,
@@ -20,10 +21,8 @@ import {
   SECCOMP_DEFAULT,
 } from './types';
 
-export const PSP_ANNOTATION = 'kubernetes.io/psp';
-
 export const PSP_DIALECT: Dialect = {
-  annotation: PSP_ANNOTATION,
+  annotation: PSP_MARK,
   safeSysctls: new Set(safeSysctls(24)),
   certificates: KUBERNETES_CERTIFICATES,
   volumeNames: new Map([['cephfs', 'cephFS']]),

@@ -24,11 +24,11 @@ export function standardInForce(cluster: Cluster, { metadata }: Namespace): Stan
 export function judgeAt(
   cluster: Cluster,
   standard: Standard,
-  { pod, isFinal }: Pick<Request, 'pod' | 'isFinal'>,
+  { pod, isFinal, isExempt }: Pick<Request, 'pod' | 'isFinal' | 'isExempt'>,
 ): Outcome {
   const { runtimeClassName } = pod.spec;
   const isSpared = runtimeClassName && cluster.settings.exemptRuntimeClasses.includes(runtimeClassName);
-  if (isSpared || standard.level === 'privileged') return ALLOWED;
+  if (isSpared || isExempt || standard.level === 'privileged') return ALLOWED;
   const { message, violations } = evaluate(pod, standard);
   if (message === null) {
     const dependsOnServer = standard.version === 'latest' && needsNewServer(pod, standard.level);

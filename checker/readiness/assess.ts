@@ -1,4 +1,5 @@
 import type { Admission, Chain } from '../admission/chain';
+import type { Target } from '../admission/stage';
 import { gapsOf } from '../cluster/evidence';
 import type { Cluster } from '../cluster/types';
 import { isSystemNamespace, type Namespace } from '../k8s/namespace';
@@ -10,8 +11,10 @@ import type { NamespaceReport, Status, WorkloadReport } from '../report/types';
 import { unique } from '../support/collections';
 import { Verdicts } from './verdicts';
 
-export function targetOf(cluster: Cluster, { metadata }: Namespace): Standard {
-  const { level, version } = strictestLabelled(metadata.labels ?? {}, cluster.settings.defaults) ?? {
+export function targetOf({ cluster, mechanisms }: Chain, namespace: Namespace): Target {
+  const [chosen] = mechanisms.flatMap((mechanism) => mechanism.targetOf?.(cluster, namespace) ?? []);
+  if (chosen) return chosen;
+  const { level, version } = strictestLabelled(namespace.metadata.labels ?? {}, cluster.settings.defaults) ?? {
     level: 'restricted',
     version: 'latest',
   };
@@ -28,14 +31,16 @@ export function missingEvidence(cluster: Cluster, name: string): string[] {
 export function assess(chain: Chain, name: string, admissions: readonly Admission[]): NamespaceReport {
   const { cluster } = chain;
   const namespace = chain.namespace(name);
-  const target = targetOf(cluster, namespace);
+  const { unknown: targetDoubt, ...target } = targetOf(chain, namespace);
   const enforced = standardInForce(cluster, namespace);
   const isLabelled = namespace.metadata.labels?.[levelLabel('enforce')] !== undefined;
   const verdicts = new Verdicts(cluster, admissions);
-  const required = isLabelled ? [enforced] : [enforced, target];
+  const required = isLabelled || targetDoubt ? [enforced] : [enforced, target];
 
   const gaps = missingEvidence(cluster, name);
   const doubts = required.flatMap((standard) => verdicts.doubtsAt(standard));
+  // Where the target is in doubt, the one given is the strictest that it can be.
+  if (targetDoubt && !isLabelled && verdicts.at(target) !== 'allowed') doubts.push(targetDoubt);
   const violates = required.some((standard) => verdicts.at(standard) === 'denied');
   const passing = verdicts.strictestPassing(target.version);
   const owners = byOwner(admissions, (admission) => admission);
@@ -65,6 +70,7 @@ export function assess(chain: Chain, name: string, admissions: readonly Admissio
     ),
     findings: findingsOf(name, remarks),
     unknowns: [...gaps, ...unique(doubts)],
+    ...Object.assign({}, ...chain.mechanisms.map(({ describeNamespace }) => describeNamespace?.(cluster, namespace))),
   };
 }
 

@@ -1,4 +1,5 @@
 import { Chain } from '../admission/chain';
+import { mechanismsOf } from '../admission/mechanisms';
 import { type Change, overlay } from '../change/overlay';
 import { Review } from '../change/review';
 import { ageOf, DEFAULT_MAX_AGE_DAYS } from '../cluster/evidence';
@@ -25,7 +26,7 @@ export interface ReportOptions {
 export function buildReport(cluster: Cluster, options: ReportOptions = {}): Report {
   const { change, maxAgeDays = DEFAULT_MAX_AGE_DAYS, now = new Date() } = options;
   const today = new Chain(cluster);
-  const chain = change ? new Chain(overlay(cluster, change)) : today;
+  const chain = change ? new Chain(settled(overlay(cluster, change))) : today;
   const review = change && new Review(today, chain, change, { now, maxAgeDays });
   const names = namespaceNames(chain.cluster);
   const shown = new Set(options.namespaces ? matching(names, options.namespaces) : names);
@@ -41,8 +42,16 @@ export function buildReport(cluster: Cluster, options: ReportOptions = {}): Repo
     snapshot: describeSnapshot(cluster, now),
     summary: summaryOf(namespaces),
     change: review?.finish(options),
+    ...Object.assign(
+      {},
+      ...chain.mechanisms.map(({ describeCluster }) => describeCluster?.(chain.cluster, namespaces)),
+    ),
     namespaces,
   };
+}
+
+function settled(changed: Cluster): Cluster {
+  return mechanismsOf(changed).reduce((each, { settle }) => settle?.(each) ?? each, changed);
 }
 
 function matching(names: readonly string[], patterns: readonly string[]): string[] {

@@ -1,4 +1,5 @@
 // schemas/report.schema.json is generated from these types: `npm run schemas`.
+import type { OperatorCondition, ReadinessClass } from '../openshift/readiness';
 import type { Level } from '../pss/levels';
 
 /** What `podsec check --format json` prints. */
@@ -10,7 +11,33 @@ export interface Report {
   summary: Record<Status, number>;
   /** Present when manifests are laid over the snapshot. `namespaces` then shows the cluster with them applied. */
   change?: ChangeReport;
+  openShift?: OpenShiftReport;
+  /** Present where the cluster has PodSecurityPolicies. */
+  psp?: PspReport;
   namespaces: NamespaceReport[];
+}
+
+export interface OpenShiftReport {
+  /** Whether the feature gate is on that enforces restricted by default, and has the label syncer write `enforce`. */
+  enforcesByDefault: boolean;
+  /** Set where the snapshot does not tell that. */
+  assumption?: string;
+  /** What the readiness controller would set on `kubeapiservers.operator.openshift.io/cluster`. */
+  conditions: OperatorCondition[];
+}
+
+export interface PspReport {
+  /** False where no pod shows that the admission plugin is on. */
+  isOn: boolean;
+  drift: Drift[];
+}
+
+/** A PSP in the snapshot that is not what its template says. */
+export interface Drift {
+  policy: string;
+  owner: 'cdk8s-podsec' | 'rancher';
+  template: string;
+  state: 'behind' | 'edited' | 'orphaned' | 'unknown';
 }
 
 export interface SnapshotSummary {
@@ -51,6 +78,15 @@ export interface NamespaceReport {
   findings: Finding[];
   /** The evidence that is missing. */
   unknowns: string[];
+  openShift?: {
+    /** How the readiness controller would file it. Empty if it finds no violating pod. */
+    classes: ReadinessClass[];
+    /** Whether the label syncer takes it for its own; null if unknown. */
+    controlled: boolean | null;
+    syncedLevel: Level | null;
+    /** How the syncer comes to that, or why it does not. */
+    sync: string;
+  };
 }
 
 export interface WorkloadReport {
@@ -96,7 +132,7 @@ export interface Finding {
 }
 
 export interface ChangeReport {
-  /** False if anything is newly rejected or undecided, or there is a problem. */
+  /** False if anything is newly rejected, undecided or switched by accident, or there is a problem. */
   safe: boolean;
   newlyRejected: Finding[];
   /** Admitted today, and with the change no longer known to be. */
@@ -105,10 +141,35 @@ export interface ChangeReport {
   problems: Problem[];
   alreadyRejected: Finding[];
   newlyAdmitted: { namespace: string; kind: string; name: string }[];
+  /** Workloads that another SCC or PSP would admit, or the same one with other defaults. */
+  switches: Switch[];
   /** The namespaces in which the enforced standard moves. */
   levels: { namespace: string; from: StandardReport; to: StandardReport }[];
   /** Effects to know of that do not stop the change. */
   notes: Problem[];
+}
+
+export interface Switch {
+  namespace: string;
+  kind: string;
+  name: string;
+  stage: 'scc' | 'psp';
+  from: string;
+  to: string;
+  /** How its next pod would differ. */
+  changes: FieldChange[];
+  /** False stops the change: the workload was not the grantee. */
+  accepted: boolean;
+}
+
+export interface FieldChange {
+  /** Absent for a field of the pod itself. */
+  container?: string;
+  /** From the container, or else from the pod. */
+  field: string;
+  /** Absent where the field is not set. */
+  from?: unknown;
+  to?: unknown;
 }
 
 export interface Problem {

@@ -3,11 +3,14 @@ import { groupBy, sortedBy, unique } from '../support/collections';
 import { counted } from '../support/text';
 import type {
   ChangeReport,
+  Drift,
+  FieldChange,
   Finding,
   NamespaceReport,
   Report,
   SnapshotSummary,
   StandardReport,
+  Switch,
   ViolationReport,
 } from './types';
 
@@ -17,6 +20,28 @@ export function describeSnapshot({ kubeVersion, capturedAt, ageDays }: SnapshotS
       ? 'a dump, of unknown age'
       : `captured ${capturedAt.slice(0, 10)}, ${counted(ageDays ?? 0, 'day')} old`;
   return `Kubernetes ${kubeVersion ?? 'version not given'}; ${age}`;
+}
+
+/** The limits of a report that do not make it unknown. */
+export function notesOn({ snapshot, openShift, psp }: Report): string[] {
+  return [
+    ...snapshot.notes,
+    ...(openShift?.assumption ? [`On OpenShift, ${openShift.assumption}`] : []),
+    ...(psp?.isOn === false
+      ? ['No pod bears the annotation kubernetes.io/psp, so PSP admission is taken to be off.']
+      : []),
+  ];
+}
+
+export function describeDrift({ policy, owner, template, state }: Drift): string {
+  const parent = `${owner === 'rancher' ? "Rancher's" : 'our'} template ${template}`;
+  const states = {
+    behind: `is behind ${parent}`,
+    edited: `was edited by hand since it was made from ${parent}`,
+    orphaned: `is orphaned: ${parent} is gone, or no longer yields it`,
+    unknown: `comes from ${parent}, which is not in the input`,
+  };
+  return `${policy} ${states[state]}`;
 }
 
 export function describeSummary({ summary, namespaces }: Report): string {
@@ -34,11 +59,32 @@ export function workloadsIn(findings: readonly Pick<Finding, 'namespace' | 'kind
   return unique(findings.map(({ namespace, kind, name }) => `${namespace}/${kind}/${name}`)).length;
 }
 
-export function describeChange({ safe, newlyRejected, undecided, problems }: ChangeReport): string {
+/** The switches that stop a change. */
+export function capturesIn({ switches }: Pick<ChangeReport, 'switches'>): Switch[] {
+  return switches.filter(({ accepted }) => !accepted);
+}
+
+export function describeSwitch({ stage, from, to, accepted }: Switch): string {
+  const noun = stage.toUpperCase();
+  if (from === to) return `gets other defaults from the ${noun} ${to}`;
+  const pin = stage === 'scc' ? `Pin it with the pod annotation openshift.io/required-scc: ${from}, or grant` : 'Grant';
+  return `moves from the ${noun} ${from} to ${to}${accepted ? '' : `, though it is not the grantee. ${pin} it ${to} by name`}`;
+}
+
+/** `container "app": securityContext.runAsUser: not set -> 1000`. */
+export function describeFieldChange({ container, field, from, to }: FieldChange): string {
+  const [old, next] = [from, to].map((value) => JSON.stringify(value) ?? 'not set');
+  return `${container === undefined ? '' : `container "${container}": `}${field}: ${old} -> ${next}`;
+}
+
+export function describeChange(change: ChangeReport): string {
+  const { safe, newlyRejected, undecided, problems } = change;
+  const captures = capturesIn(change);
   if (safe) return 'The change rejects no workload that is admitted today.';
   const causes = [
     newlyRejected.length > 0 && `it would reject ${counted(workloadsIn(newlyRejected), 'workload')}`,
     undecided.length > 0 && `its effect on ${counted(workloadsIn(undecided), 'workload')} is unknown`,
+    captures.length > 0 && `it would move ${counted(workloadsIn(captures), 'workload')} to another policy`,
     problems.length > 0 && `it has ${counted(problems.length, 'problem')}`,
   ];
   return `The change is not safe: ${causes.filter(Boolean).join(', and ')}.`;

@@ -64,6 +64,7 @@ export function entryOf(object: Manifest, { depth }: EntryOptions): Entry {
   }
   const reduce = kind === 'Namespace' ? reduceNamespace : POLICY_REDUCERS.get(kind);
   if (reduce) {
+    requireIdentity(object, false);
     const { uid, resourceVersion } = object.metadata;
     return { type: 'object', object: reduce(object, depth), revision: { uid, resourceVersion } };
   }

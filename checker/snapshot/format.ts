@@ -1,4 +1,5 @@
 import { list, map, record, reducerOf, text, texts } from '../allow-list/shape';
+import { isOpenShift } from '../cluster/served';
 import type { Cluster, Facts } from '../cluster/types';
 import type { KubeObject, Manifest } from '../k8s/objects';
 import type { Pod } from '../k8s/pod';
@@ -28,6 +29,8 @@ export interface StoredObject {
   $revisions?: object[];
   /** A controller's pods, one for each distinct form. */
   $pods?: object[];
+  /** On OpenShift: a pod that is simply the controller's template exists. */
+  $running?: true;
   /** The keys that this object had and lost. A key that it still has lost a part of its value. */
   $dropped?: string[];
   [field: string]: unknown;
@@ -76,16 +79,22 @@ export function* snapshotText(cluster: Cluster, facts: Facts): Iterable<string> 
   yield '\n]}\n';
 }
 
-function* objectLines({ namespaces, workloads, objects }: Cluster): Iterable<string> {
+function* objectLines(cluster: Cluster): Iterable<string> {
+  const { namespaces, workloads, objects } = cluster;
+  // Only OpenShift's readiness controller minds whether pods run just now. Elsewhere that would be noise in a diff.
+  const marksRunning = isOpenShift(cluster);
   const byName = <T>(entries: Iterable<[string, T]>): T[] =>
     sortedBy(entries, ([name]) => name).map(([, value]) => value);
   for (const object of [...byName<KubeObject>(namespaces), ...byName(objects).flat()]) yield JSON.stringify(object);
-  for (const list of byName(workloads)) for (const workload of list) yield workloadLine(workload);
+  for (const list of byName(workloads)) for (const workload of list) yield workloadLine(workload, marksRunning);
 }
 
 /** Each pod has a line of its own, indented so that only objects start a line with a brace. */
-function workloadLine({ object, template, revisions, pods }: Workload): string {
-  const controller = template ? withTemplate(object, JSON.parse(template) as Pod) : object;
+function workloadLine({ object, template, revisions, pods, runsTemplate }: Workload, marksRunning: boolean): string {
+  const controller = {
+    ...(template ? withTemplate(object, JSON.parse(template) as Pod) : object),
+    $running: (marksRunning && runsTemplate) || undefined,
+  };
   const listOf = (key: string, texts: string[]): string =>
     texts.length > 0 ? `,"${key}":[\n ${texts.join(',\n ')}]` : '';
   return `${JSON.stringify(controller).slice(0, -1)}${listOf('$revisions', revisions)}${listOf('$pods', pods)}}`;

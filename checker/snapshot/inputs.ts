@@ -1,3 +1,4 @@
+import { mechanismsOf } from '../admission/mechanisms';
 import type { Cluster } from '../cluster/types';
 import { type Source, sourcesOf } from '../input/sources';
 import { loadSnapshot } from './load';
@@ -16,7 +17,12 @@ export class Inputs {
 
   /** Enough for Pod Security, SCC and PSP admission. */
   get cluster(): Cluster {
-    this.shallow ??= loadSnapshot(this.sources, { depth: 'security', kubeVersion: this.kubeVersion }).cluster;
+    this.shallow ??= this.load('security');
     return this.shallow;
+  }
+
+  private load(depth: Cluster['depth']): Cluster {
+    const { cluster } = loadSnapshot(this.sources, { depth, kubeVersion: this.kubeVersion });
+    return mechanismsOf(cluster).reduce((each, { restore }) => restore?.(each) ?? each, cluster);
   }
 }

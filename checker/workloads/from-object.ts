@@ -39,11 +39,14 @@ export function workloadOf(object: Manifest, depth: Depth): Workload | undefined
   if (!path && !isStored) return undefined;
   const template = path && valueAt(object, path);
   if (path && template == null && !isStored) throw new FieldError('is missing', [...path]);
+  const text = template == null ? undefined : podText(template, path as string[], depth);
+  const pods = isStored ? podTexts(object, '$pods', depth) : [];
+  if (text && object.$running && depth !== 'whole') pods.push(text);
   return {
     object: controllerOf(object, depth),
-    template: template == null ? undefined : podText(template, path as string[], depth),
+    template: text,
     revisions: isStored ? podTexts(object, '$revisions', depth) : [],
-    pods: isStored ? podTexts(object, '$pods', depth) : [],
+    pods,
   };
 }
 
@@ -52,7 +55,7 @@ function shellOf({ apiVersion, kind, metadata }: Manifest): Manifest {
 }
 
 function controllerOf(object: Manifest, depth: Depth): Controller {
-  const { $pods, $revisions, ...fields } = object;
+  const { $pods, $revisions, $running, ...fields } = object;
   return (BUILT_IN_CONTROLLERS.has(groupKind(object)) ? reduceController : reduceCustomController)(fields, depth);
 }
 

@@ -162,7 +162,15 @@ function ownedBy({ object, template, revisions, pods }: Workload, top: OwnerRefe
 
 function folded(workload: Workload): Workload {
   const revisions = uniqueSorted(workload.revisions).filter((revision) => revision !== workload.template);
-  return { ...workload, revisions, pods: uniqueSorted(workload.pods).filter((pod) => pod !== workload.template) };
+  const all = uniqueSorted(workload.pods);
+  const pods = all.filter((pod) => pod !== workload.template);
+  return {
+    object: workload.object,
+    template: workload.template,
+    revisions,
+    pods,
+    runsTemplate: pods.length < all.length,
+  };
 }
 
 /** The name that a workload is reported under: its top-most known owner's. */

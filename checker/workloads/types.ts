@@ -23,6 +23,10 @@ export interface Workload {
   revisions: string[];
   /** Those of its running and finished pods that are not simply its template. */
   pods: string[];
+  /** Whether a pod that is simply its template exists. */
+  runsTemplate?: boolean;
+  /** Where an SCC or a PSP admitted its pods: which, and the pods as stored. `pods` has them as submitted. */
+  admitted?: { policies: string[]; pods: string[] };
   /** It comes from a manifest, so it lacks the server's defaults and nothing was dropped from it. */
   isProposed?: boolean;
   /** For each pod that is foreseen from a new template, the running pods that it takes the place of. */

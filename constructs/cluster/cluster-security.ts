@@ -7,6 +7,7 @@ import { Inputs } from '../../checker/snapshot/inputs';
 import { InputError } from '../../checker/support/errors';
 import { type AdoptOptions, checkAdoption } from '../namespace/adoption';
 import { misuse, refuseUnknown, refuseUnlisted } from '../policy/misuse';
+import { clusters } from './cluster-of';
 import { Gate } from './gate';
 import { checkReportFiles, enrol, passGates } from './synthesis';
 
@@ -78,6 +79,7 @@ export class ClusterSecurity extends Chart {
     checkReportFiles(this, props.report);
     this.gate = new Gate(this);
     enrol(this);
+    clusters.add(this);
   }
 
   /** Takes over existing namespaces, and enforces in each the strictest level up to its target that it passes. */

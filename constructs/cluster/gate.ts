@@ -8,8 +8,10 @@ import { whyUnserved } from '../../checker/cluster/served';
 import { CHART } from '../../checker/k8s/marks';
 import { groupKind, identityOf, type Manifest } from '../../checker/k8s/objects';
 import { formatKubeVersion } from '../../checker/k8s/version';
+import type { PodSecurityConfiguration } from '../../checker/pss/configuration';
 import { buildReport } from '../../checker/report/build';
-import type { ChangeReport, Report } from '../../checker/report/types';
+import type { ChangeReport, Problem, Report } from '../../checker/report/types';
+import { clusterFactsIn } from '../../checker/snapshot/cluster-facts';
 import { sortedBy } from '../../checker/support/collections';
 import { describePath, FieldError } from '../../checker/support/errors';
 import { NamespaceSecurity } from '../namespace/namespace-security';
@@ -27,15 +29,24 @@ export interface Outcome {
 
 /** Renders one chart and checks it against its snapshot. */
 export class Gate {
+  /** The cluster-wide settings to judge the change under, in place of the snapshot's. */
+  podSecurity?: PodSecurityConfiguration;
+  private readonly preparations: (() => Problem[])[] = [];
   private last?: { key: string; outcome: Outcome };
 
   constructor(private readonly chart: ClusterSecurity) {}
 
+  /** For a construct that adds objects once the whole chart is known. `prepare` may run again, and gives notes. */
+  prepareWith(prepare: () => Problem[]): void {
+    this.preparations.push(prepare);
+  }
+
   /** Checks again only if the chart has changed. */
   outcome(): Outcome {
+    const notes = this.preparations.flatMap((prepare) => prepare());
     const declared = this.declared();
-    const key = JSON.stringify([declared, this.chart.adoptions]);
-    if (this.last?.key !== key) this.last = { key, outcome: this.check(declared) };
+    const key = JSON.stringify([declared, this.chart.adoptions, this.podSecurity]);
+    if (this.last?.key !== key) this.last = { key, outcome: this.check(declared, notes) };
     return this.last.outcome;
   }
 
@@ -52,13 +63,13 @@ export class Gate {
       });
   }
 
-  private check(declared: Declared[]): Outcome {
+  private check(declared: Declared[], notes: Problem[]): Outcome {
     const { cluster, props, adoptions, labels } = this.chart;
     const chart = this.chart.node.id;
     const isNamespace = ({ manifest }: Declared): boolean => groupKind(manifest) === 'Namespace';
     const others = declared.filter((each) => !isNamespace(each)).map(({ manifest }) => manifest);
 
-    const remarks: Remarks = { problems: [], notes: [] };
+    const remarks: Remarks = { problems: [], notes };
     const setting = {
       chart,
       application: props.application,
@@ -72,7 +83,7 @@ export class Gate {
     const all = [...sortedBy(namespaces, identityOf), ...sortedBy(others, applyOrder)].map((manifest) =>
       marked(manifest, chart),
     );
-    const change = changeOf(all, { chart });
+    const change = changeOf(all, { chart, podSecurity: this.podSecurity });
     const report = buildReport(cluster, { change, maxAgeDays: props.maxSnapshotAgeDays, ...remarks });
     return {
       manifests: change.manifests.map(withoutStandInName),
@@ -105,7 +116,7 @@ function applyOrder(manifest: Manifest): string {
 /** Only what bears on admission is marked, as only that is needed to foresee a prune. */
 function marked(manifest: Manifest, chart: string): Manifest {
   const kind = groupKind(manifest);
-  if (kind !== 'Namespace' && !POLICY_REDUCERS.has(kind)) return manifest;
+  if (kind !== 'Namespace' && !POLICY_REDUCERS.has(kind) && !clusterFactsIn(manifest)) return manifest;
   return {
     ...manifest,
     metadata: { ...manifest.metadata, annotations: { ...manifest.metadata.annotations, [CHART]: chart } },

@@ -4,3 +4,4 @@ export * from './check';
 export * from './folders';
 export * from './objects';
 export * from './openshift';
+export * from './psp';

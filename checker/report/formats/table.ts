@@ -1,14 +1,19 @@
 import { groupBy } from '../../support/collections';
 import { Page, type Style } from '../../support/terminal';
 import { abridged, counted } from '../../support/text';
-import type { ChangeReport, Finding, NamespaceReport, Report } from '../types';
+import type { ChangeReport, Finding, NamespaceReport, Report, Switch } from '../types';
 import {
+  capturesIn,
   describeChange,
+  describeDrift,
+  describeFieldChange,
   describeLevel,
   describeSnapshot,
   describeSummary,
+  describeSwitch,
   describeViolation,
   isHeldBack,
+  notesOn,
   rankedCauses,
   reasonsOf,
   workloadsIn,
@@ -30,7 +35,7 @@ function renderOne(report: Report, { color, verbose }: RenderOptions): string {
   const { namespaces, snapshot, change } = report;
   const headline = `${report.cluster === undefined ? '' : `${report.cluster}: `}${describeSummary(report)}`;
   page.line(headline, 0, 'bold').line(describeSnapshot(snapshot), 0, 'dim');
-  for (const note of snapshot.notes) page.line(note, 0, 'dim');
+  for (const note of notesOn(report)) page.line(note, 0, 'dim');
   for (const gap of snapshot.gaps) page.line(`Incomplete snapshot: ${gap}.`, 0, 'yellow');
   if (change) addChange(page, change);
 
@@ -58,6 +63,9 @@ function renderOne(report: Report, { color, verbose }: RenderOptions): string {
   if (!change) addFindings(page, 'Rejected today by a policy', 'red', having('denied'), inDetail);
   addSharedFindings(page, 'Warned of by a policy', having('warned'), verbose);
   addSharedFindings(page, 'No verdict from a policy', having('unknown'), verbose);
+  const drift = report.psp?.drift ?? [];
+  if (drift.length > 0) page.heading(`PSP drift (${drift.length})`, 'yellow');
+  for (const each of drift) page.line(describeDrift(each), 2);
   addOthers(page, report, verbose);
 
   if (!inDetail) page.gap().line('For each container and field, add --namespace NAME or --verbose.', 0, 'dim');
@@ -99,9 +107,19 @@ export function describeBlockers(change: ChangeReport): string {
   return page.toString();
 }
 
-function addBlockers(page: Page, { newlyRejected, undecided, problems }: ChangeReport): void {
+function addSwitches(page: Page, title: string, style: Style, switches: readonly Switch[]): void {
+  if (switches.length > 0) page.heading(`${title} (${workloadsIn(switches)})`, style);
+  for (const each of switches) {
+    page.line(`${subjectOf(each)} ${describeSwitch(each)}`, 2);
+    for (const change of each.changes) page.line(describeFieldChange(change), 4);
+  }
+}
+
+function addBlockers(page: Page, change: ChangeReport): void {
+  const { newlyRejected, undecided, problems } = change;
   addFindings(page, 'Newly rejected', 'red', newlyRejected, true);
   addFindings(page, 'No longer known to be admitted', 'red', undecided, true);
+  addSwitches(page, 'Captured by another policy', 'red', capturesIn(change));
   if (problems.length > 0) page.heading(`Problems (${problems.length})`, 'red');
   for (const { subject, message } of problems) page.line(`${subject}: ${message}`, 2);
 }
@@ -119,6 +137,12 @@ function addChange(page: Page, change: ChangeReport): void {
     );
   for (const { subject, message } of change.notes) page.line(`${subject}: ${message}`, 2);
   addBlockers(page, change);
+  addSwitches(
+    page,
+    'Admitted in another way',
+    'yellow',
+    change.switches.filter(({ accepted }) => accepted),
+  );
   addFindings(page, 'Rejected already', 'yellow', change.alreadyRejected, false);
   if (change.newlyAdmitted.length > 0) page.heading(`Newly admitted (${change.newlyAdmitted.length})`, 'green');
   for (const workload of change.newlyAdmitted) page.line(subjectOf(workload), 2);

@@ -1,12 +1,13 @@
 import { Chain } from '../../../checker/admission/chain';
-import { MECHANISMS } from '../../../checker/admission/mechanisms';
+import { mechanismsOf } from '../../../checker/admission/mechanisms';
 import { Inputs } from '../../../checker/snapshot/inputs';
 import { BASELINE, deployment, dumpOf, namespace, PRIVILEGED, pss, RESTRICTED } from '../../support';
 
 function admit(workload: object, { before = undefined as any, others = [] as object[], version = 'v1.34' } = {}) {
   const objects = [namespace('shop', pss({ enforce: 'restricted' })), workload, ...others];
   const first = { id: 'first', prepare: () => () => () => before };
-  return new Chain(new Inputs([dumpOf(objects)], version).cluster, [first, ...MECHANISMS]).admitAll('shop')[0];
+  const { cluster } = new Inputs([dumpOf(objects)], version);
+  return new Chain(cluster, [first, ...mechanismsOf(cluster)]).admitAll('shop')[0];
 }
 
 test('a stage sees the pod as the earlier ones left it', () => {

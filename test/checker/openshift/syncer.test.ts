@@ -133,5 +133,5 @@ test('a snapshot keeps one gate, and who owns the annotation', () => {
 test('a dump of workloads alone can show OpenShift', () => {
   const admitted = pod('web', undefined, { metadata: { annotations: { 'openshift.io/scc': 'anyuid' } } });
   const objects = [admitted, controller('DeploymentConfig', 'web'), pod('web')];
-  expect(objects.map((object) => isOpenShift(clusterOf([object])))).toEqual([true, true, false]);
+  expect(objects.map((object) => isOpenShift(clusterOf([object])))).toEqual([true, false, false]);
 });

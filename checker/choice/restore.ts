@@ -1,0 +1,98 @@
+// A stored pod holds the defaults of the policy that admitted it. Its successor will not, so they are taken out.
+import { reducePod } from '../allow-list/pod';
+import type { Cluster } from '../cluster/types';
+import { containersOf, type Pod } from '../k8s/pod';
+import { withProfileFields } from '../k8s/pod-defaults';
+import { unique, uniqueSorted } from '../support/collections';
+import type { Workload } from '../workloads/types';
+import { areSame, type Slot, slotsOf } from './fields';
+import type { Decide, Scheme } from './scheme';
+import { Usable } from './usable';
+
+interface Setting {
+  scheme: Scheme;
+  cluster: Cluster;
+  decide: Decide;
+  usable: Usable;
+}
+
+/** The cluster with each pod as it was submitted. Most then equal their template, and fold into it. */
+export function withSubmittedPods(scheme: Scheme, cluster: Cluster): Cluster {
+  const workloads = new Map(cluster.workloads);
+  for (const [name, all] of workloads) {
+    const namespace = cluster.namespaces.get(name);
+    const decide = namespace && scheme.deciderIn(cluster, namespace);
+    if (typeof decide !== 'function') continue;
+    const setting = { scheme, cluster, decide, usable: new Usable(scheme, cluster, name) };
+    workloads.set(
+      name,
+      all.map((workload) => (workload.pods.length > 0 ? restored(workload, setting) : workload)),
+    );
+  }
+  return { ...cluster, workloads };
+}
+
+function restored(workload: Workload, setting: Setting): Workload {
+  const { template, revisions } = workload;
+  const texts = template ? [template, ...revisions] : revisions;
+  const templates = texts.map((text): Pod => JSON.parse(text));
+  const policies: string[] = [];
+  const pods = workload.pods.flatMap((text) => {
+    const pod: Pod = JSON.parse(text);
+    const policy = pod.metadata?.annotations?.[setting.scheme.marks[0]];
+    if (policy === undefined) return [text];
+    policies.push(policy);
+    return readingsOf(pod, policy, templates, workload, setting);
+  });
+  return {
+    ...workload,
+    pods: uniqueSorted(pods).filter((pod) => !texts.includes(pod)),
+    admitted: { policies: unique(policies), pods: workload.pods },
+  };
+}
+
+/**
+ * A field was a default if no template has that value and the policy fills it in again. Without a template, as for an
+ * injected container, its author may have written that very value, so the pod is read both ways.
+ */
+function readingsOf(pod: Pod, policy: string, templates: Pod[], workload: Workload, setting: Setting): string[] {
+  const { scheme, cluster, decide, usable } = setting;
+  for (const mark of scheme.marks) delete pod.metadata?.annotations?.[mark];
+  const declared = templates.map(slotsOf);
+  const suspects = [...slotsOf(pod)].filter(
+    ([id, { value }]) => !declared.some((slots) => areSame(slots.get(id)?.value, value)),
+  );
+  for (const [id, { holder, key }] of suspects) holder[key] = declared[0]?.get(id)?.value;
+  const textOf = (): string => JSON.stringify(tidied(reducePod(pod, cluster.depth), templates[0]));
+  const putBack = ({ holder, key, value }: Slot): void => {
+    holder[key] = value;
+  };
+
+  const again = slotsOf(
+    withProfileFields(decide(tidied(reducePod(pod, cluster.depth)), new Set([policy])).pod, cluster.server),
+  );
+  const defaults = suspects.filter(([id, slot]) => areSame(again.get(id)?.value, slot.value) || putBack(slot));
+  const bare = textOf();
+
+  const named = new Set(templates.flatMap(({ spec }) => containersOf(spec).map(({ name }) => name)));
+  const doubtful = defaults.filter(([, { container }]) => (container ? !named.has(container) : named.size === 0));
+  if (doubtful.length === 0) return [bare];
+  // Had it come bare, this very policy would have had to be the one to admit it.
+  const isPossible = decide(JSON.parse(bare), new Set([...usable.known(workload, pod), policy])).admittedBy === policy;
+  for (const [, slot] of doubtful) putBack(slot);
+  return isPossible ? [bare, textOf()] : [textOf()];
+}
+
+/** Drops, in place, the objects that are empty now, unless the template has them too. */
+function tidied(pod: Pod, template?: Pod): Pod {
+  const isEmpty = (object: object | undefined): boolean =>
+    Object.values(object ?? {}).every((value) => value === undefined);
+  if (isEmpty(pod.spec.securityContext) && !template?.spec.securityContext) pod.spec.securityContext = undefined;
+  const twins = new Map(template && containersOf(template.spec).map((each) => [each.name, each.securityContext]));
+  for (const container of containersOf(pod.spec)) {
+    const [context, twin] = [container.securityContext, twins.get(container.name)];
+    if (context && isEmpty(context.capabilities) && !twin?.capabilities) context.capabilities = undefined;
+    if (isEmpty(context) && !twin) container.securityContext = undefined;
+  }
+  return pod;
+}

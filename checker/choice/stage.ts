@@ -1,0 +1,92 @@
+import type { Outcome, Request, Stage } from '../admission/stage';
+import type { Cluster } from '../cluster/types';
+import type { Decision } from '../constraints/decision';
+import type { Namespace } from '../k8s/namespace';
+import { type Container, type Pod, serviceAccountOf } from '../k8s/pod';
+import { whyAccessUnknown } from '../rbac';
+import { unique } from '../support/collections';
+import { abridged } from '../support/text';
+import type { Decide, Scheme } from './scheme';
+import { hasKnownCreator, Usable } from './usable';
+
+export function choosingStage(scheme: Scheme, cluster: Cluster): (namespace: Namespace) => Stage {
+  const missing = whyAccessUnknown(cluster, scheme.id);
+  return (namespace) => {
+    const decide = scheme.deciderIn(cluster, namespace);
+    if (decide === undefined) return () => undefined;
+    if (missing || typeof decide === 'string') {
+      const outcome = undecided(missing ?? (decide as string));
+      return () => outcome;
+    }
+    const usable = new Usable(scheme, cluster, namespace.metadata.name);
+    return (request) => choose(scheme, decide, usable, request);
+  };
+}
+
+function undecided(message: string): Outcome {
+  return { verdict: 'unknown', message, leavesUnknownDefaults: true };
+}
+
+function choose(scheme: Scheme, decide: Decide, usable: Usable, request: Request): Outcome | undefined {
+  const { workload, variant, pod } = request;
+  const known = usable.known(workload, pod);
+  const borrowed = usable.borrowed(workload, pod);
+  const names =
+    borrowed.length === 0
+      ? known
+      : new Set([...known, ...borrowed, ...borrowed.flatMap((policy) => usable.givenAlongWith(policy))]);
+  const decision = decideWithWebhooks(decide, pod, variant.injected, names);
+  const { outcome, admittedBy, attempts } = decision;
+  if (outcome === 'skipped') return undefined;
+
+  if (admittedBy !== null && borrowed.includes(admittedBy) && usable.isTakenAway(admittedBy)) {
+    return undecided(
+      `whoever creates it must hold the ${scheme.noun} ${admittedBy}, and the change takes that from someone`,
+    );
+  }
+  if (!hasKnownCreator(workload) && !workload.admitted && variant.origin === 'template') {
+    const asAdmin = decide(pod, usable.all()).admittedBy;
+    if (asAdmin !== admittedBy) {
+      const choices = `${admittedBy ?? 'none'} for its service account, ${asAdmin} for an administrator`;
+      return undecided(
+        `its ${scheme.noun} depends on who creates it (${choices}). Put it in a controller, such as a Job`,
+      );
+    }
+  }
+  const choice = { noun: scheme.noun, attempts, borrowed, grants: () => usable.grants(workload, pod) };
+  if (admittedBy !== null) return { verdict: 'allowed', policy: admittedBy, pod: decision.pod, choice };
+
+  const account = `the service account ${serviceAccountOf(pod.spec)}`;
+  if (attempts.length === 0)
+    return { verdict: 'denied', message: decision.message ?? `${account} may use no ${scheme.noun}`, choice };
+  const closest = attempts.reduce((best, each) => (each.failures.length < best.failures.length ? each : best));
+  const tried = attempts.map(
+    ({ policy, failures }) => `${policy} (${unique(failures.map(({ reason }) => reason)).join(', ')})`,
+  );
+  return {
+    verdict: 'denied',
+    policy: `${scheme.noun} ${closest.policy}`,
+    message: `no ${scheme.noun} that ${account} may use admits it: ${abridged(tried, 3)}`,
+    violations: closest.failures,
+    choice,
+  };
+}
+
+/** Admission runs before the webhooks that inject containers, and again after them, on what it defaulted before. */
+function decideWithWebhooks(decide: Decide, pod: Pod, injected: string[], usable: ReadonlySet<string>): Decision {
+  if (injected.length === 0) return decide(pod, usable);
+  const own = (list?: Container[]): Container[] | undefined => list?.filter(({ name }) => !injected.includes(name));
+  const { initContainers, containers } = pod.spec;
+  const first = decide(
+    { ...pod, spec: { ...pod.spec, initContainers: own(initContainers), containers: own(containers) ?? [] } },
+    usable,
+  );
+  if (first.admittedBy === null) return decide(pod, usable);
+  const { spec } = first.pod;
+  const defaulted = new Map([...(spec.initContainers ?? []), ...spec.containers].map((each) => [each.name, each]));
+  const whole = (list?: Container[]): Container[] | undefined => list?.map((each) => defaulted.get(each.name) ?? each);
+  return decide(
+    { ...first.pod, spec: { ...spec, initContainers: whole(initContainers), containers: whole(containers) ?? [] } },
+    usable,
+  );
+}

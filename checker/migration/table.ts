@@ -1,0 +1,52 @@
+import { isStricter } from '../pss/levels';
+import { groupBy } from '../support/collections';
+import { Page } from '../support/terminal';
+import { abridged, counted } from '../support/text';
+import type { Migration, NamespacePlan } from './plan';
+
+export function describeMigration({ version, namespaces, policies }: Migration, color?: boolean): string {
+  const page = new Page(color);
+  const reliant = namespaces.filter(({ workloads }) => workloads.length > 0);
+  page.line(
+    `${counted(namespaces.length, 'namespace')}: ${reliant.length} with workloads that rely on PSP defaults`,
+    0,
+    'bold',
+  );
+  page.line(`Levels are those that the workloads pass without PSPs, on Kubernetes v1.25 and ${version}.`, 0, 'dim');
+
+  if (reliant.length > 0) page.heading(`Add these fields before PSPs go (${reliant.length})`, 'red');
+  for (const namespace of reliant) addNamespace(page, namespace);
+
+  const others = namespaces.filter(({ workloads }) => workloads.length === 0);
+  if (others.length > 0) page.heading(`Nothing to add (${others.length})`, 'green');
+  const standing = ({ level, unknowns }: NamespacePlan): string => level ?? `unknown, as ${abridged(unknowns, 2)}`;
+  for (const [level, group] of groupBy(others, standing))
+    page.line(`${level}: ${group.map(({ name }) => name).join(', ')}`, 2);
+
+  if (policies.length > 0) page.heading(`PodSecurityPolicies (${policies.length})`);
+  for (const { name, level, reasons, beyondLevels } of policies) {
+    page.gap().line(`${name}  (fits ${level})`, 2, 'bold');
+    for (const { field, blocks, message } of reasons) page.line(`not ${blocks}: ${field}: ${message}`, 4);
+    for (const { field, message } of beyondLevels) page.line(`no level has this: ${field}: ${message}`, 4);
+  }
+  return page.toString();
+}
+
+function addNamespace(
+  page: Page,
+  { name, level, levelWithFields, enforced, workloads, unknowns }: NamespacePlan,
+): void {
+  const standing = [
+    level ? `passes ${level} as written` : 'level unknown',
+    ...(levelWithFields === level ? [] : [`${levelWithFields} with the fields`]),
+    ...(level && isStricter(enforced, level) ? [`its enforce=${enforced} will reject them`] : []),
+  ];
+  page.gap().line(`${name}  (${standing.join(', ')})`, 2, 'bold');
+  for (const cause of unknowns) page.line(cause, 4, 'yellow');
+  for (const workload of workloads) {
+    const by = workload.policies.length > 0 ? `, defaulted by ${workload.policies.join(', ')}` : '';
+    page.line(`${workload.kind} ${workload.name}${by}`, 4);
+    for (const { container, field, value } of workload.fields)
+      page.line(`${container === undefined ? '' : `container "${container}": `}${field}: ${JSON.stringify(value)}`, 6);
+  }
+}

@@ -1,0 +1,22 @@
+import { LAST_WITH_PSP } from '../cluster/served';
+import { type Cluster, type Facts, objectsOf } from '../cluster/types';
+import { KINDS } from '../k8s/kinds';
+import { getOrAdd } from '../support/collections';
+
+export const PSP_MARK = 'kubernetes.io/psp';
+
+const markedByFacts = new WeakMap<Facts, boolean>();
+
+/** No API tells whether the admission plugin is on, and charts install PSPs either way. Its mark on a pod does. */
+export function isPspOn(changed: Cluster): boolean {
+  const cluster = changed.base ?? changed;
+  const isMarked = getOrAdd(markedByFacts, cluster.facts, () =>
+    [...cluster.workloads.values()].flat().some(({ pods }) => pods.some((pod) => pod.includes(`"${PSP_MARK}":`))),
+  );
+  return isMarked || (!cluster.facts.listed.includes('Pod') && objectsOf(cluster, KINDS.psp).length > 0);
+}
+
+export function hasPsps(cluster: Cluster): boolean {
+  if ((cluster.server ?? LAST_WITH_PSP) > LAST_WITH_PSP) return false;
+  return isPspOn(cluster) || [cluster, cluster.base].some((each) => each && objectsOf(each, KINDS.psp).length > 0);
+}

@@ -1,0 +1,18 @@
+import type { Command } from 'commander';
+import { examples, SNAPSHOT_HELP, snapshotAndSubject } from '../options';
+import { emit } from '../output';
+
+export function proposeScc(program: Command): void {
+  program
+    .command('propose-scc')
+    .usage('<snapshot...> <namespace/serviceaccount>')
+    .description("print code for the tightest SCC that admits a service account's workloads")
+    .argument('<snapshot...>', `${SNAPSHOT_HELP}; then the service account`)
+    .addHelpText('after', examples('podsec propose-scc snapshots/openshift.json storage-operator/node-plugin'))
+    .action((words: string[]) => {
+      const { proposeScc } =
+        require('../../checker/explain/propose-scc') as typeof import('../../checker/explain/propose-scc');
+      const [inputs, subject] = snapshotAndSubject(words, 'NAMESPACE/SERVICEACCOUNT');
+      emit(proposeScc(inputs.cluster, subject));
+    });
+}

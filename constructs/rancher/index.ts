@@ -1,0 +1,6 @@
+export {
+  PodSecurityAdmissionConfigurationTemplate,
+  type PodSecurityAdmissionConfigurationTemplateProps,
+} from './admission-template';
+export { RancherProjects, type RancherProjectsProps } from './projects';
+export { UpdatePsaGrant, type UpdatePsaGrantProps } from './update-psa';

@@ -1,0 +1,88 @@
+import { Construct } from 'constructs';
+import { isProjectId, projectOf } from '../../checker/rancher/projects';
+import type { Problem } from '../../checker/report/types';
+import { sortedBy } from '../../checker/support/collections';
+import { clusterOf } from '../cluster/cluster-of';
+import { NamespaceSecurity } from '../namespace/namespace-security';
+import { misuse, refuse, refuseUnknown } from '../policy/misuse';
+import { PodSecurityPolicyTemplate } from '../psp';
+
+export interface RancherProjectsProps {
+  /** Each project's template, by its id: `<cluster>:<project>`. */
+  readonly projects?: Readonly<Record<string, PodSecurityPolicyTemplate>>;
+  /**
+   * The template of every other project. As in Rancher, a namespace outside any project gets none.
+   * @default - other projects get no policy
+   */
+  readonly defaultTemplate?: PodSecurityPolicyTemplate;
+  /**
+   * Namespaces with their project ids. Required in a plain Chart.
+   * @default - those in the snapshot and the chart, by their annotation `field.cattle.io/projectId`
+   */
+  readonly namespaces?: Readonly<Record<string, string>>;
+}
+
+/** Gives each Rancher project a PSP from its template, granted to the service accounts of its namespaces. */
+export class RancherProjects extends Construct {
+  constructor(
+    scope: Construct,
+    id: string,
+    private readonly props: RancherProjectsProps,
+  ) {
+    super(scope, id);
+    refuseUnknown(this, props, ['projects', 'defaultTemplate', 'namespaces']);
+    const { projects = {}, defaultTemplate, namespaces } = props;
+    const ids = [...Object.keys(projects), ...Object.values(namespaces ?? {})];
+    refuse(
+      this,
+      ids
+        .filter((each) => !isProjectId(each))
+        .map((each) => `${JSON.stringify(each)} is not a project id, such as "c-7x2kq:p-apps1"`),
+    );
+    if (
+      ![...Object.values(projects), ...(defaultTemplate ? [defaultTemplate] : [])].every(
+        (each) => each instanceof PodSecurityPolicyTemplate,
+      )
+    )
+      throw misuse(this, 'projects and defaultTemplate take PodSecurityPolicyTemplate constructs');
+
+    const chart = clusterOf(this);
+    if (!chart && !namespaces)
+      throw misuse(this, 'namespaces: required outside a ClusterSecurity, which has no snapshot to read them from');
+    if (!chart) this.assign(new Map());
+    chart?.gate.prepareWith(() => {
+      const declared = chart.node.findAll().filter((each) => each instanceof NamespaceSecurity);
+      const found = [
+        ...Array.from(chart.cluster.namespaces, ([name, { metadata, $terminating }]) => [
+          name,
+          $terminating ? undefined : projectOf(metadata),
+        ]),
+        ...declared.map(({ namespace, props }) => [namespace, projectOf(props)]),
+      ];
+      return this.assign(new Map(found.filter((entry): entry is [string, string] => entry[1] !== undefined)));
+    });
+  }
+
+  private assign(found: ReadonlyMap<string, string>): Problem[] {
+    const { projects = {}, defaultTemplate, namespaces = {} } = this.props;
+    const all = new Map([...found, ...Object.entries(namespaces)]);
+    const notes: Problem[] = [];
+    for (const [namespace, project] of sortedBy(all, ([name]) => name)) {
+      if (isProjectId(project))
+        (projects[project] ?? defaultTemplate)
+          ?.policyFor(project.replace(':', '/'))
+          .grantUse({ allServiceAccountsIn: namespace });
+      else
+        notes.push({
+          subject: `Namespace ${namespace}`,
+          message: `gets no PSP: its project "${project}" is not <cluster>:<project>`,
+        });
+    }
+    const used = new Set(all.values());
+    const idle = Object.keys(projects).filter((project) => !used.has(project));
+    return [
+      ...notes,
+      ...idle.map((project) => ({ subject: `Project ${project}`, message: 'has no namespace, so it gets no PSP' })),
+    ];
+  }
+}

@@ -1,0 +1,48 @@
+import {
+  BASELINE,
+  deployment,
+  dumpOf,
+  grant,
+  namespace,
+  OPENSHIFT,
+  PRIVILEGED,
+  podsec,
+  project,
+  pss,
+} from '../../support';
+
+const openShift = dumpOf([
+  ...OPENSHIFT,
+  project(),
+  grant('system:openshift:scc:nonroot-v2', 'db'),
+  deployment('db', { ...BASELINE, serviceAccountName: 'db', securityContext: { runAsUser: 999 } }),
+  deployment('agent', { ...PRIVILEGED, serviceAccountName: 'agent' }),
+]);
+
+test('on OpenShift it shows each SCC, its binding, why it was passed over, the defaults and the verdict', () => {
+  const { stdout, status } = podsec(['explain', openShift, 'shop/db']);
+  expect(status).toBe(0);
+  const text = stdout.replace(/\s+/g, ' ');
+  expect(text).toContain('SCC admission: admitted by nonroot-v2 restricted-v2: passed over');
+  expect(text).toContain('securityContext.runAsUser is 999');
+  expect(text).toContain('nonroot-v2: chosen usable through RoleBinding shop/system:openshift:scc:nonroot-v2-db');
+  expect(text).toContain('defaults container "app": securityContext.capabilities.drop: not set -> ["ALL"]');
+  expect(text).toContain('Verdict: admitted');
+  expect(text).not.toContain('agent');
+});
+
+test('on plain Kubernetes it shows Pod Security Admission alone', () => {
+  const dump = dumpOf([namespace('shop', pss({ enforce: 'baseline' })), deployment('agent', PRIVILEGED)]);
+  const { stdout } = podsec(['explain', dump, 'shop/Deployment/agent', '--kube-version', 'v1.34']);
+  expect(stdout).toContain('Pod Security Admission at baseline:v1.34: rejected');
+  expect(stdout).not.toContain('SCC');
+});
+
+test.each([
+  [['explain', openShift, 'shap'], 'It has: shop'],
+  [['explain', openShift, 'shop/web'], 'It has: deployment/agent, deployment/db'],
+  [['explain', openShift], 'and then a namespace'],
+  [['propose-scc', openShift, 'shop/web'], 'In use: agent, db'],
+])('%j says what there is', (args, hint) => {
+  expect(podsec(args)).toMatchObject({ status: 2, stderr: expect.stringContaining(hint) });
+});
