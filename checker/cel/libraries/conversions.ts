@@ -1,0 +1,40 @@
+import { celUint } from '@bufbuild/cel';
+import { fail, giveUp } from '../run-state';
+import type { Library } from '.';
+
+function cannotConvert(type: string): never {
+  return fail(`type conversion error from 'string' to '${type}'`);
+}
+
+function parseWhole(text: string, type: 'int' | 'uint'): bigint {
+  const digits = (type === 'int' ? /^[-+]?\d+$/ : /^\d+$/).test(text) && Math.abs(Number(text)) <= 2 ** 64;
+  const value = digits ? BigInt(text) : cannotConvert(type);
+  return value === (type === 'int' ? BigInt.asIntN(64, value) : BigInt.asUintN(64, value))
+    ? value
+    : cannotConvert(type);
+}
+
+function parseDouble(text: string): number {
+  if (/^[-+]?inf(inity)?$/i.test(text)) return text.startsWith('-') ? -Infinity : Infinity;
+  if (/^nan$/i.test(text)) return Number.NaN;
+  if (/^[-+]?(0x|\d[\d.]*_)/i.test(text)) giveUp('double() of a hexadecimal or grouped number is not supported');
+  const value = /^[-+]?(\d+(\.\d*)?|\.\d+)(e[-+]?\d+)?$/i.test(text) ? Number(text) : Number.NaN;
+  return Number.isFinite(value) ? value : cannotConvert('double');
+}
+
+/** As Go's `%g` writes it. */
+export function formatDouble(value: number): string {
+  if (!Number.isFinite(value)) return Number.isNaN(value) ? 'NaN' : value > 0 ? '+Inf' : '-Inf';
+  if (value === 0) return Object.is(value, -0) ? '-0' : '0';
+  const isPlain = Math.abs(value) >= 1e-4 && Math.abs(value) < 1e6;
+  return isPlain ? String(value) : value.toExponential().replace(/e([-+])(\d)$/, 'e$10$2');
+}
+
+export const conversions: Library = {
+  functions: {
+    'int(string): int': (text: string) => parseWhole(text, 'int'),
+    'uint(string): uint': (text: string) => celUint(parseWhole(text, 'uint')),
+    'double(string): double': parseDouble,
+    'string(double): string': formatDouble,
+  },
+};

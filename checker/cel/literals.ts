@@ -1,0 +1,32 @@
+import { noOverload } from './run-state';
+import type { Item, Node } from './syntax';
+import { BuiltDict, List, Optional, type Value } from './values';
+
+/** Undefined for an optional item that is empty. */
+function contentOf({ isOptional }: Item, value: Value | undefined): Value | undefined {
+  if (!isOptional) return value;
+  return value instanceof Optional ? value.value : noOverload();
+}
+
+export function buildList(items: Item[], values: Value[]): List {
+  return new List(items.map((item, index) => contentOf(item, values[index])).filter((value) => value !== undefined));
+}
+
+/** `values` alternates keys and their values. */
+export function buildMap(entries: Item[], values: Value[]): BuiltDict {
+  const map = new BuiltDict();
+  for (const [index, entry] of entries.entries()) {
+    const value = contentOf(entry, values[2 * index + 1]);
+    if (value !== undefined) map.set(values[2 * index] as Value, value);
+  }
+  return map;
+}
+
+/** The value of a literal, of a list of such or of an empty map, which need be built only once. */
+export function constantOf(node: Node): Value | undefined {
+  if (node.kind === 'literal') return node.value;
+  if (node.kind === 'map' && node.entries.length === 0) return new BuiltDict();
+  if (node.kind !== 'list') return undefined;
+  const values = node.items.map((item) => (item.isOptional ? undefined : constantOf(item.node)));
+  return values.every((value) => value !== undefined) ? new List(values) : undefined;
+}

@@ -1,0 +1,44 @@
+import { celError } from '@bufbuild/cel';
+import type { Value } from './values';
+
+/** What the server allows one expression. */
+export const SERVER_COST_LIMIT = 1_000_000;
+/** Our estimate errs on the high side, and is cut off early as well. */
+export const COST_LIMIT = SERVER_COST_LIMIT / 2;
+export const TOO_COSTLY = "the expression may exceed the server's cost limit";
+
+/**
+ * The engine knows only values and errors, so an unknown travels as an error and leaves its reason here. A value that
+ * comes out nonetheless holds whatever the unknown is (`unknown || true`). An error with a reason here is unknown.
+ */
+export interface RunState {
+  readonly input: (name: string) => Value;
+  unknown: string | null;
+  cost: number;
+}
+
+/** The engine hands no context to functions. Runs are synchronous, so one slot will do. */
+export const current = { run: undefined as unknown as RunState };
+
+export function fail(message: string): never {
+  throw celError(message);
+}
+
+export function noOverload(): never {
+  return fail('no such overload');
+}
+
+export function giveUp(reason: string): never {
+  current.run.unknown ??= reason;
+  return fail(reason);
+}
+
+export function spend(cost: number): void {
+  current.run.cost += cost;
+  if (current.run.cost > COST_LIMIT) giveUp(TOO_COSTLY);
+}
+
+/** Twice the server's price for a pass over a string, as it counts bytes in places and some passes double. */
+export function spendOnText(length: number): void {
+  spend(length / 5);
+}
