@@ -7,5 +7,6 @@
  * Nothing is converted until it is read. To decorate an object's fields on the way, give it the hooks in ./unknown.
  */
 export { Activation, type Variable } from './activation';
+export { type ExpressionScope, expressionProblems } from './problems';
 export { compile, type Program, type Result } from './program';
 export { type InputHooks, MISSING, Unknown, VIEW } from './unknown';

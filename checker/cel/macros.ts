@@ -1,6 +1,7 @@
 import { type CelValue, celList } from '@bufbuild/cel';
 import { bind, bool, call, choose, type Expr, fold, local } from './engine';
 import { sortByKeys } from './libraries/list-extensions';
+import { mappedOptional } from './libraries/optionals';
 import type { Rewriter } from './rewrite';
 import { fail, noOverload, spend } from './run-state';
 import type { Node, NodeOf } from './syntax';
@@ -113,7 +114,7 @@ export function expandMacro(to: Rewriter, macro: Macro, locals: ReadonlySet<stri
         value instanceof Optional ? value === NONE : noOverload(),
       );
       const content = to.hook(2, [local('#')], ([value]) => (value as Optional).value as Value);
-      const mapped = macro.name === 'optMap' ? to.hook(1, [body], ([value]) => new Optional(value)) : body;
+      const mapped = macro.name === 'optMap' ? to.hook(1, [body], ([value]) => mappedOptional(value as Value)) : body;
       return bind('#', target, choose(isEmpty, local('#'), bind(first, content, mapped)));
     }
     default:
@@ -122,13 +123,18 @@ export function expandMacro(to: Rewriter, macro: Macro, locals: ReadonlySet<stri
 }
 
 function iterated(range: Value, inPairs: boolean): Value[] {
-  if (!(range instanceof List || range instanceof Dict)) fail(`got '${typeOf(range)}', expected iterable type`);
+  if (!(range instanceof List || range instanceof Dict)) notIterable(typeOf(range));
   const items = range instanceof List ? range.items : range.knownKeys();
   spend(items.length / 10);
   if (!inPairs) return items;
   return items.map(
     (item, index) => new List(range instanceof List ? [BigInt(index), item] : [item, range.get(item) ?? null]),
   );
+}
+
+function notIterable(type: string): never {
+  const goName = type.replace(/^./, (initial) => initial.toUpperCase()).replace('_type', '');
+  return fail(`got 'types.${goName}', expected iterable type`);
 }
 
 type Insertion = [BuiltDict, Value, Value];

@@ -87,7 +87,7 @@ export class Rewriter extends Planner {
   }
 
   private call(node: NodeOf<'call'>, locals: Locals): Expr {
-    if (isLogical(node)) return this.absorbing(this.logical(node, locals));
+    if (isLogical(node)) return this.absorbing(this.chain(node.name, node, locals));
     const macro = macroOf(node);
     if (macro) return expandMacro(this, macro, locals);
     const { name, isMethod, args } = resolveCall(node);
@@ -107,9 +107,9 @@ export class Rewriter extends Planner {
     return this.hook(0, [charge, ...receiver], () => giveUp(`the CEL function ${name}() is not supported`));
   }
 
-  private logical(node: Node, locals: Locals): Expr {
-    if (node.kind !== 'call' || !isLogical(node)) return this.rewrite(node, locals);
-    return call(node.name, ...node.args.map((arg) => this.logical(arg, locals)));
+  private chain(operator: string, node: Node, locals: Locals): Expr {
+    if (node.kind !== 'call' || node.name !== operator) return this.rewrite(node, locals);
+    return call(node.name, ...node.args.map((arg) => this.chain(operator, arg, locals)));
   }
 
   /** `or` and `orValue`, which are lazy, and give back a receiver that is no optional. */

@@ -114,7 +114,7 @@ const SHORT_TYPE_NAMES = new Map([...FULL_TYPE_NAMES].map(([short, full]) => [fu
 /** The names that stand for a type in an expression. */
 export const TYPE_NAMES: ReadonlySet<string> = new Set([
   ...['int', 'uint', 'double', 'bool', 'string', 'bytes', 'list', 'map', 'null_type', 'type'],
-  ...FULL_TYPE_NAMES.values(),
+  ...[...FULL_TYPE_NAMES.values()].filter((name) => !name.startsWith('kubernetes.')),
 ]);
 
 export function shortTypeName(name: string): string {

@@ -1,3 +1,4 @@
+import { isUtf8 } from 'node:buffer';
 import { celUint } from '@bufbuild/cel';
 import { fail, giveUp } from '../run-state';
 import type { Library } from '.';
@@ -30,11 +31,23 @@ export function formatDouble(value: number): string {
   return isPlain ? String(value) : value.toExponential().replace(/e([-+])(\d)$/, 'e$10$2');
 }
 
+function parseBool(text: string): boolean {
+  if (/^(1|t|T|true|True|TRUE)$/.test(text)) return true;
+  return /^(0|f|F|false|False|FALSE)$/.test(text) ? false : cannotConvert('bool');
+}
+
+/** Keeps a byte order mark, which the engine drops. */
+export function decodeText(bytes: Uint8Array): string {
+  return isUtf8(bytes) ? Buffer.from(bytes).toString() : fail('invalid UTF-8 in bytes, cannot convert to string');
+}
+
 export const conversions: Library = {
   functions: {
     'int(string): int': (text: string) => parseWhole(text, 'int'),
     'uint(string): uint': (text: string) => celUint(parseWhole(text, 'uint')),
     'double(string): double': parseDouble,
+    'bool(string): bool': parseBool,
+    'string(bytes): string': decodeText,
     'string(double): string': formatDouble,
   },
 };

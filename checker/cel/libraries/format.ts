@@ -1,8 +1,15 @@
-import { isDnsLabel, isDnsSubdomain, isLabelValue, isQualifiedName } from '../../k8s/names';
 import { spend } from '../run-state';
-import { Hole, NONE, Opaque, Optional } from '../values';
+import { Hole, List, NONE, Opaque, Optional, type Value } from '../values';
 import type { Library } from '.';
 import { isBase64 } from './base64';
+import {
+  dns1035Label,
+  dns1123Label,
+  dns1123Subdomain,
+  labelValue,
+  qualifiedName,
+  type Validator,
+} from './name-formats';
 import { isDate } from './time';
 import { isUrl } from './url';
 
@@ -10,7 +17,7 @@ class Format extends Opaque {
   readonly type = 'Format';
 
   constructor(
-    readonly accepts: (text: string) => boolean,
+    readonly complaintsAbout: (text: string) => Value[],
     /** The server prices a check as a regular expression of up to this length. */
     readonly patternLength = 100,
   ) {
@@ -18,11 +25,13 @@ class Format extends Opaque {
   }
 }
 
-const isDns1035Label = (text: string): boolean => isDnsLabel(text) && /^[a-z]/.test(text);
-
 /** A prefix may end in a dash. The server then overlooks the character before it too. */
-const prefixOf = (accepts: (text: string) => boolean): Format =>
-  new Format((text) => accepts(text.replace(/.-$/s, 'a')));
+const prefixOf = (validator: Validator): Format => new Format((text) => validator(text.replace(/.-$/s, 'a')));
+
+const simple = (accepts: (text: string) => boolean, complaint: Value, patternLength?: number): Format =>
+  new Format((text) => (accepts(text) ? [] : [complaint]), patternLength);
+
+const isUuid = (text: string): boolean => /^[\da-f]{8}(-?[\da-f]{4}){3}-?[\da-f]{12}$/i.test(text);
 
 function isDateTime(text: string): boolean {
   const [date = '', time = ''] = text.toLowerCase().split('t');
@@ -30,23 +39,20 @@ function isDateTime(text: string): boolean {
 }
 
 const FORMATS = new Map([
-  ['dns1123Label', new Format(isDnsLabel)],
-  ['dns1123Subdomain', new Format(isDnsSubdomain)],
-  ['dns1035Label', new Format(isDns1035Label)],
-  ['dns1123LabelPrefix', prefixOf(isDnsLabel)],
-  ['dns1123SubdomainPrefix', prefixOf(isDnsSubdomain)],
-  ['dns1035LabelPrefix', prefixOf(isDns1035Label)],
-  ['qualifiedName', new Format(isQualifiedName)],
-  ['labelValue', new Format(isLabelValue)],
-  ['uri', new Format(isUrl, 1103)],
-  ['uuid', new Format((text) => /^[\da-f]{8}(-?[\da-f]{4}){3}-?[\da-f]{12}$/i.test(text))],
-  ['byte', new Format((text) => text !== '' && isBase64(text))],
-  ['date', new Format(isDate)],
-  ['datetime', new Format(isDateTime)],
+  ['dns1123Label', new Format(dns1123Label)],
+  ['dns1123Subdomain', new Format(dns1123Subdomain)],
+  ['dns1035Label', new Format(dns1035Label)],
+  ['dns1123LabelPrefix', prefixOf(dns1123Label)],
+  ['dns1123SubdomainPrefix', prefixOf(dns1123Subdomain)],
+  ['dns1035LabelPrefix', prefixOf(dns1035Label)],
+  ['qualifiedName', new Format(qualifiedName)],
+  ['labelValue', new Format(labelValue)],
+  ['uri', simple(isUrl, new Hole("the server's wording for a bad URI is not known"), 1103)],
+  ['uuid', simple(isUuid, 'does not match the UUID format')],
+  ['byte', simple((text) => text !== '' && isBase64(text), 'invalid base64')],
+  ['date', simple(isDate, 'invalid date')],
+  ['datetime', simple(isDateTime, 'invalid datetime')],
 ]);
-
-/** Each release words its complaints in its own way, so only the fact that there are some is known. */
-const COMPLAINTS = new Optional(new Hole("the wording of a format's validation errors is the server's own"));
 
 export const format: Library = {
   since: 31,
@@ -54,9 +60,10 @@ export const format: Library = {
   functions: {
     ...Object.fromEntries(Array.from(FORMATS, ([name, value]) => [`format.${name}(): Format`, () => value])),
     'format.named(string): optional': (name: string) => (FORMATS.has(name) ? new Optional(FORMATS.get(name)) : NONE),
-    'Format#validate(string): optional': ({ accepts, patternLength }: Format, text: string) => {
+    'Format#validate(string): optional': ({ complaintsAbout, patternLength }: Format, text: string) => {
       spend(Math.ceil((text.length + 1) / 10) * Math.ceil(patternLength / 4));
-      return accepts(text) ? NONE : COMPLAINTS;
+      const complaints = complaintsAbout(text);
+      return complaints.length > 0 ? new Optional(new List(complaints)) : NONE;
     },
   },
 };

@@ -4,7 +4,7 @@ import { callBuiltIn } from '../engine';
 import { fail, giveUp, spend, spendOnText } from '../run-state';
 import { Dict, known, List, Opaque, typeOf, type Value } from '../values';
 import type { Library } from '.';
-import { formatDouble } from './conversions';
+import { decodeText, formatDouble } from './conversions';
 import { formatTime } from './time';
 
 const ESCAPES = new Map([...'\x07\b\f\n\r\t\v\\"'].map((character, index) => [character, `\\${'abfnrtv\\"'[index]}`]));
@@ -22,7 +22,8 @@ function wrongType(verb: string, value: Value): never {
 }
 
 function fixedPoint(value: number, digits: number, useGrouping: boolean): string {
-  if (!Number.isFinite(value) || Math.abs(value) >= 1e15 || digits > 15) unsupported(`the number ${value}`);
+  if (!Number.isFinite(value) || (useGrouping && Math.abs(value) >= 1e15) || digits > 15)
+    unsupported(`the number ${value}`);
   const options = {
     minimumFractionDigits: digits,
     maximumFractionDigits: digits,
@@ -30,7 +31,9 @@ function fixedPoint(value: number, digits: number, useGrouping: boolean): string
     roundingMode: 'halfEven',
   };
   // As text, so that the double's exact value is rounded and not its shortest spelling.
-  return new Intl.NumberFormat('en-US', options as Intl.NumberFormatOptions).format(value.toFixed(100) as `${number}`);
+  const exact = Math.abs(value) < 1e21 ? Math.abs(value).toFixed(100) : BigInt(Math.abs(value));
+  const size = new Intl.NumberFormat('en-US', options as Intl.NumberFormatOptions).format(exact as `${number}`);
+  return value < 0 || (Object.is(value, -0) && !useGrouping) ? `-${size}` : size;
 }
 
 function asText(value: Value): string {
@@ -49,13 +52,16 @@ function asText(value: Value): string {
   if (isCelType(value)) return value.name;
   return ['timestamp', 'duration'].includes(typeOf(value))
     ? formatTime(value)
-    : (callBuiltIn('string', [value]) as string);
+    : value instanceof Uint8Array
+      ? decodeText(value)
+      : (callBuiltIn('string', [value]) as string);
 }
 
 /** Within a list or a map, values are written more as literals are. */
 function asMember(value: Value): string {
   const type = typeOf(value);
-  if (typeof value === 'number') return fixedPoint(value, 6, false);
+  if (typeof value === 'number')
+    return Number.isFinite(value) ? fixedPoint(value, 6, false) : quote(formatDouble(value));
   const text = asText(value);
   spendOnText(text.length);
   if (type === 'timestamp' || type === 'duration') return `${type}("${text}")`;
@@ -79,9 +85,12 @@ function clause(verb: string, precision: number, value: Value): string {
   return verb === 'X' ? digits.toUpperCase() : digits;
 }
 
+/** `%%`, or a clause with its precision and its verb. */
+export const CLAUSE = /%%|%(?:\.(\d+))?(.?)/gs;
+
 function format(template: string, { items }: List): string {
   let next = 0;
-  return template.replace(/%%|%(?:\.(\d+))?(.?)/gs, (match, precision = '6', verb: string) => {
+  return template.replace(CLAUSE, (match, precision = '6', verb: string) => {
     if (match === '%%') return '%';
     if (next >= items.length) fail(`index ${next} out of range`);
     const text = clause(verb, Number(precision), known(items[next++] as Value));

@@ -2,8 +2,14 @@ import { type CelUint, celUint, objectType } from '@bufbuild/cel';
 import { isPresent } from '../access';
 import { decided, equals, includes, order } from '../compare';
 import { fail, noOverload, spend } from '../run-state';
-import { Dict, FULL_TYPE_NAMES, List, typeOf, type Value } from '../values';
+import { Dict, FULL_TYPE_NAMES, List, Opaque, Optional, typeOf, type Value } from '../values';
 import type { Library } from '.';
+
+/** A value of one of Kubernetes' own types cannot be compared with one of another type, null aside. */
+function isEqual(a: Value, b: Value): boolean {
+  const isForeign = a instanceof Opaque && !(a instanceof List || a instanceof Dict || a instanceof Optional);
+  return isForeign && b !== null && typeOf(b) !== a.type ? noOverload() : decided(equals(a, b));
+}
 
 function isIn(value: Value, container: Value): boolean {
   if (container instanceof List) return decided(includes(container, value));
@@ -22,7 +28,7 @@ const mapSize = (map: Dict): bigint => BigInt(map.knownKeys().length);
 export const operators: Library = {
   functions: {
     '!_(bool): bool': (value: boolean) => !value,
-    '_==_(dyn, dyn): bool': (a: Value, b: Value) => decided(equals(a, b)),
+    '_==_(dyn, dyn): bool': isEqual,
     '_!=_(dyn, dyn): bool': (a: Value, b: Value) => !decided(equals(a, b)),
     '_<_(dyn, dyn): bool': (a: Value, b: Value) => order(a, b) < 0,
     '_<=_(dyn, dyn): bool': (a: Value, b: Value) => order(a, b) <= 0,

@@ -14,6 +14,16 @@ function isZero(value: Value): boolean {
 
 const optionalOf = (value: Value | undefined): Optional => (value === undefined ? NONE : new Optional(value));
 
+/** The server flattens an optional within an optional whenever it passes through a name or a `?:`. */
+function wrap(value: Value): Optional {
+  return value instanceof Optional ? giveUp('an optional within an optional is not supported') : new Optional(value);
+}
+
+/** The result of `optMap`, which is a `?:` on the server. */
+export function mappedOptional(value: Value): Optional {
+  return new Optional(value instanceof Optional ? (value.value ?? null) : value);
+}
+
 function unwrap(list: List): List {
   const contents = list.read().map((item) => (item instanceof Optional ? item.value : noOverload()));
   return new List(contents.filter((value) => value !== undefined));
@@ -23,8 +33,8 @@ function unwrap(list: List): List {
 export const optionals: Library = {
   since: 28,
   functions: {
-    'optional.of(dyn): optional': optionalOf,
-    'optional.ofNonZeroValue(dyn): optional': (value: Value) => (isZero(value) ? NONE : new Optional(value)),
+    'optional.of(dyn): optional': wrap,
+    'optional.ofNonZeroValue(dyn): optional': (value: Value) => (isZero(value) ? NONE : wrap(value)),
     'optional.none(): optional': () => NONE,
     'optional#hasValue(): bool': (optional: Optional) => optional !== NONE,
     'optional#value(): ?': ({ value }: Optional) =>
@@ -32,7 +42,7 @@ export const optionals: Library = {
   },
 };
 
-/** These came with a newer cel-go and not with a library, so the release that has them can use them at once. */
+/** These came with the cel-go of 1.33 and not with a library, so that release can use them at once. */
 export const optionalLists: Library = {
   since: 32,
   functions: {

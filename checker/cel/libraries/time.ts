@@ -97,6 +97,7 @@ export const time: Library = {
     '_-_(timestamp, duration): timestamp': shifting('_-_'),
     'string(timestamp): string': formatTime,
     'string(duration): string': formatTime,
+    '-_(duration): duration': (duration: Time) => callBuiltIn('_-_', [parseDuration('0'), duration]),
     'int(duration): int': nanosOf,
     'duration#getMilliseconds(): int': (duration: Time) => nanosOf(duration) / 1_000_000n,
   },

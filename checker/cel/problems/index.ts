@@ -1,0 +1,31 @@
+import { unique } from '../../support/collections';
+import { parseExpression, positionIn, SyntaxFault } from '../syntax';
+import type { Context, ExpressionScope } from './context';
+import { infer } from './infer';
+
+export type { ExpressionScope } from './context';
+
+/**
+ * Why the server would refuse to create a policy with this expression, each as `line:column: reason`. Types are
+ * followed only as far as they are certain, so the server may find more.
+ */
+export function expressionProblems(expression: string, scope: ExpressionScope): string[] {
+  const problems: string[] = [];
+  const reportAt = (offset: number, reason: string): undefined => {
+    const blanks = expression.slice(offset).search(/\S|$/);
+    problems.push(`${positionIn(expression, offset + blanks)}: ${reason}`);
+  };
+  const context: Context = { scope, locals: new Map(), report: (node, reason) => reportAt(node.at(), reason) };
+  try {
+    const type = infer(parseExpression(expression), context)?.name;
+    if (problems.length === 0 && type && scope.result && type !== scope.result) {
+      const fix = scope.result === 'bool' ? 'Compare it, as in "== true".' : 'Wrap it in string().';
+      reportAt(0, `must evaluate to ${scope.result} but got ${type}. ${fix}`);
+    }
+  } catch (error) {
+    if (error instanceof SyntaxFault) reportAt(error.offset, `syntax error: ${error.message}`);
+    else if (error instanceof RangeError) reportAt(0, 'syntax error: nested too deeply');
+    else throw error;
+  }
+  return unique(problems);
+}
