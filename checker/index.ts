@@ -7,3 +7,4 @@ export type * from './report/types';
 export { admitWithScc, type SccOptions } from './scc/admission';
 export { sccLevel } from './scc/level';
 export { InputError } from './support/errors';
+export { admitWithPolicies, type PolicyDecision, type PolicyOptions } from './vap/admission';

@@ -1,9 +1,22 @@
 import type { Controller } from '../workloads/types';
-import { labels, metadataOf, objectOf, ownerReferences } from './metadata';
-import { detail, flag, integer, list, oneOf, record, reducerOf, text, texts, unnoted, volatile } from './shape';
+import { metadataOf, objectOf, ownerReferences } from './metadata';
+import {
+  detail,
+  flag,
+  integer,
+  list,
+  oneOf,
+  record,
+  reducerOf,
+  text,
+  textMap,
+  texts,
+  unnoted,
+  volatile,
+} from './shape';
 
 export const selector = record({
-  matchLabels: labels,
+  matchLabels: textMap,
   matchExpressions: list(
     record(
       { key: text, operator: oneOf('In', 'NotIn', 'Exists', 'DoesNotExist'), values: texts },

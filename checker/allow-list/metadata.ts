@@ -66,8 +66,18 @@ export function metadataOf(keepsAnnotation: (key: string) => boolean, fields: Re
       ...SERVER_METADATA,
       ...fields,
     },
-    { finish: noteDroppedAnnotations },
+    {
+      finish(copy, original, depth) {
+        noteDroppedAnnotations(copy, original, depth);
+        // A pod has lost its name, and a note would keep it from equalling its template.
+        if (depth === 'policies' && fields.name !== volatile) noteDroppedLabels(copy, original);
+      },
+    },
   );
+}
+
+function noteDroppedLabels(copy: Fields, original: Fields): void {
+  if (Object.keys(original.labels ?? {}).length > Object.keys(copy.labels ?? {}).length) noteDropped(copy, 'labels');
 }
 
 export function noteDroppedAnnotations(copy: Fields, original: Fields, depth: Depth): void {

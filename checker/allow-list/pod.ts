@@ -40,7 +40,7 @@ const ANNOTATIONS = new Set([
   'security.openshift.io/validated-scc-subject-type',
 ]);
 
-function isSecurityAnnotation(key: string): boolean {
+export function isSecurityAnnotation(key: string): boolean {
   return (
     ANNOTATIONS.has(key) ||
     key.startsWith(APPARMOR_ANNOTATION_PREFIX) ||

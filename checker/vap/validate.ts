@@ -22,6 +22,7 @@ import {
   text,
   textThat,
 } from '../support/shape';
+import { celProblems } from './cel-problems';
 import { storedBinding, storedPolicy } from './stored-form';
 import type {
   AdmissionPolicy,
@@ -223,9 +224,12 @@ function* storedBindingProblems({ spec }: AdmissionPolicyBinding): Iterable<stri
   yield* selectorProblems('spec.paramRef.selector', paramRef.selector);
 }
 
-/** What the API server would refuse in a ValidatingAdmissionPolicy, short of compiling its CEL. */
-export function policyProblems(policy: unknown): string[] {
-  return problemsOf<AdmissionPolicy>(POLICY, policy, (valid) => storedPolicyProblems(storedPolicy(valid)));
+/** What the API server would refuse in a ValidatingAdmissionPolicy. Without its minor version, any CEL library will do. */
+export function policyProblems(policy: unknown, server?: number): string[] {
+  return problemsOf<AdmissionPolicy>(POLICY, policy, (valid) => {
+    const stored = storedPolicy(valid);
+    return [...storedPolicyProblems(stored), ...celProblems(stored.spec, server)];
+  });
 }
 
 /** What the API server would refuse in a ValidatingAdmissionPolicyBinding. */

@@ -56,6 +56,9 @@ test('the bindings of an optional policy hang on it', () => {
 
 test('misuse names the construct', () => {
   expect(() => policyOf({ validations: [] })).toThrow('prod/host-pid: spec.validations: needs at least one entry');
+  expect(() => policyOf({ validations: [{ expression: 'true &&\n  objet.a' }] })).toThrow(
+    'prod/host-pid: spec.validations[0].expression: 2:3: ',
+  );
   expect(() => policyOf({ spec: {} })).toThrow('prod/host-pid: spec: unknown prop');
   expect(() => policyOf().policy.bind({ validationActions: ['Deny', 'Warn'] })).toThrow(
     'prod/host-pid/Binding:host-pid: spec.validationActions: takes Deny or Warn, not both',

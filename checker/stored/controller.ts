@@ -1,0 +1,98 @@
+import type { Fields } from '../allow-list/shape';
+import { Unknown } from '../cel/unknown';
+import { KINDS, type KindInfo, KNOWN_KINDS, keyOf, pluralOf, type Resource, ROLLOUT } from '../k8s/kinds';
+import { groupKind, groupOf, type Manifest } from '../k8s/objects';
+import { valueAt, withTemplate } from '../workloads/from-object';
+import type { Controller, Workload } from '../workloads/types';
+import { CONTROLLER_FORMS, CUSTOM_CONTROLLER, withLabels } from './controller-forms';
+import { fieldsOf, type Hidden, partial, present } from './form';
+import { GENERATED, replicaLabels } from './metadata';
+import { nameOf } from './object';
+import { exactSubject, type Subject, subjectOf } from './subject';
+
+const FORMS = new Map(Object.entries(CONTROLLER_FORMS));
+const OWNERS = present('the snapshot keeps only the name of the top-most owner');
+const BY_CONTROLLER = present('a controller sets it');
+const anyKey: Hidden = () => new Unknown('a controller adds labels and annotations of its own');
+
+/** A ReplicaSet or a ReplicationController, for one revision of a template. */
+function revisionOf({ spec }: Manifest, hidden: Hidden): { metadata: Fields; spec: Fields } {
+  const { template, minReadySeconds, $dropped } = fieldsOf(spec) ?? {};
+  return {
+    metadata: { labels: partial(valueAt(template, ['metadata', 'labels']), hidden), annotations: partial({}, anyKey) },
+    spec: {
+      replicas: BY_CONTROLLER,
+      selector: BY_CONTROLLER,
+      minReadySeconds,
+      template: withLabels(template, (labels) => partial(labels, hidden)),
+      $dropped: ($dropped as string[] | undefined)?.filter((key) => key === 'minReadySeconds'),
+    },
+  };
+}
+
+function jobOf({ spec }: Manifest): { metadata: Fields; spec: unknown } {
+  const { labels, annotations, $dropped } = fieldsOf(valueAt(spec, ['jobTemplate', 'metadata'])) ?? {};
+  const scheduled = { ...fieldsOf(annotations), 'batch.kubernetes.io/cronjob-scheduled-timestamp': BY_CONTROLLER };
+  return { metadata: { labels, annotations: scheduled, $dropped }, spec: valueAt(spec, ['jobTemplate', 'spec']) };
+}
+
+/** What a controller creates on the way to a pod, by `groupKind`. */
+const INTERMEDIATES = new Map<string, [KindInfo, (owner: Manifest) => { metadata: Fields; spec: unknown }]>([
+  [keyOf(KINDS.deployment), [KINDS.replicaSet, (owner) => revisionOf(owner, replicaLabels(['pod-template-hash']))]],
+  [keyOf(ROLLOUT), [KINDS.replicaSet, (owner) => revisionOf(owner, anyKey)]],
+  [keyOf(KINDS.deploymentConfig), [KINDS.replicationController, (owner) => revisionOf(owner, anyKey)]],
+  [keyOf(KINDS.cronJob), [KINDS.job, jobOf]],
+]);
+
+function guessedResource({ apiVersion, kind }: Controller): Resource {
+  const version = apiVersion.slice(apiVersion.indexOf('/') + 1);
+  return { group: groupOf(apiVersion), version, resource: pluralOf(kind), namespaced: true };
+}
+
+function knownByName({ apiVersion, kind, metadata: { name, namespace } }: Controller, resource: Resource): Subject {
+  const hidden: Hidden = () => new Unknown(`the snapshot has only the name of this ${kind}`);
+  const object = partial({ apiVersion, kind, metadata: partial({ name, namespace }, hidden) }, hidden);
+  return { ...exactSubject(object, resource), role: 'controller' };
+}
+
+function wholeController({ object, isProposed }: Workload, template: string): Manifest {
+  // A manifest still holds its template. A custom kind's may have been below a `jobTemplate` that was dropped.
+  const isElsewhere = (valueAt(object.spec, ['$dropped']) as string[] | undefined)?.includes('jobTemplate');
+  return isProposed || isElsewhere ? { ...object } : withTemplate(object, JSON.parse(template));
+}
+
+/**
+ * The controller with its current template, then what it creates on the way to a pod. A lone pod gives none.
+ * Without `resource`, that of a custom kind is guessed from its name.
+ */
+export function controllerSubjects(workload: Workload, resource?: Resource): Subject[] {
+  const { object, template } = workload;
+  const kind = groupKind(object);
+  if (kind === 'Pod') return [];
+  const own = resource ?? KNOWN_KINDS.get(kind) ?? guessedResource(object);
+  if (!template) return [knownByName(object, own)];
+
+  const isProposed = workload.isProposed === true;
+  const whole = wholeController(workload, template);
+  const { namespace, ownerReferences } = object.metadata;
+  const metadata = { ...object.metadata, name: nameOf(object), ownerReferences: ownerReferences && OWNERS };
+  const form = FORMS.get(kind);
+  const origin = { isReduced: !isProposed, isBuiltIn: form !== undefined };
+  const description = { resource: own, role: 'controller', isProposed } as const;
+  const controller = subjectOf({ ...whole, metadata }, form ?? CUSTOM_CONTROLLER, origin, description);
+
+  const [info, make] = INTERMEDIATES.get(kind) ?? [];
+  if (!info || !make) return [controller];
+  const made = make(whole);
+  const data = {
+    apiVersion: info.group ? `${info.group}/${info.version}` : info.version,
+    kind: info.kind,
+    metadata: { ...made.metadata, ...GENERATED, namespace },
+    spec: made.spec,
+  };
+  const madeForm = FORMS.get(keyOf(info)) ?? CUSTOM_CONTROLLER;
+  return [
+    controller,
+    subjectOf(data, madeForm, { ...origin, isBuiltIn: true }, { resource: info, role: 'intermediate', isProposed }),
+  ];
+}

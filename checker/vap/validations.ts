@@ -1,0 +1,58 @@
+import type { Activation, Result } from '../cel';
+import type { Inputs } from './inputs';
+import type { NamedExpression, Validation } from './types';
+
+/** A validation that is `false`, ends in an `error`, or is `unknown`, in which case `message` is the cause. */
+export interface Failure {
+  type: 'false' | 'error' | 'unknown';
+  message: string;
+}
+
+export interface Validations {
+  validations?: readonly Omit<Validation, 'reason'>[];
+  variables?: readonly NamedExpression[];
+}
+
+const COST_BUDGET = 10_000_000;
+const MAX_MESSAGE_BYTES = 5 * 1024;
+
+let engine: typeof import('../cel') | undefined;
+
+/** Loaded on use, as that takes longer than many a whole check. */
+function cel(): typeof import('../cel') {
+  engine ??= require('../cel') as typeof import('../cel');
+  return engine;
+}
+
+export function activate(inputs: Inputs, variables?: readonly NamedExpression[]): Activation {
+  return new (cel().Activation)(inputs, variables);
+}
+
+/** The expressions of one activation share a budget. Words an error as the server does. */
+export function run(expression: string, activation: Activation, budget = COST_BUDGET): Result {
+  const result = cel().compile(expression).run(activation);
+  if ('unknown' in result) return result;
+  if (activation.cost > budget) return { unknown: "its expressions may exceed the server's cost budget" };
+  return 'error' in result ? { error: `expression '${expression}' resulted in error: ${result.error}` } : result;
+}
+
+function messageOf(
+  { expression, message, messageExpression }: Omit<Validation, 'reason'>,
+  activation: Activation,
+): string {
+  const result = messageExpression ? run(messageExpression, activation) : undefined;
+  const computed = result && 'value' in result && typeof result.value === 'string' ? result.value.trim() : '';
+  if (computed && !computed.includes('\n') && Buffer.byteLength(computed) <= MAX_MESSAGE_BYTES) return computed;
+  return message?.trim() || `failed expression: ${expression.trim()}`;
+}
+
+/** Runs the validations in order, and only as far as the caller reads. */
+export function* failuresOf({ validations = [], variables }: Validations, inputs: Inputs): Generator<Failure> {
+  const activation = activate(inputs, variables);
+  for (const validation of validations) {
+    const result = run(validation.expression, activation);
+    if ('unknown' in result) yield { type: 'unknown', message: result.unknown };
+    else if ('error' in result) yield { type: 'error', message: result.error };
+    else if (result.value !== true) yield { type: 'false', message: messageOf(validation, activation) };
+  }
+}
