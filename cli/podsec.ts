@@ -3,15 +3,17 @@ import { setFlagsFromString } from 'node:v8';
 import { Command, CommanderError } from 'commander';
 import { InputError } from '../checker/support/errors';
 import { printable } from '../checker/support/text';
+import { auditPlan } from './commands/audit-plan';
 import { check } from './commands/check';
 import { explain } from './commands/explain';
+import { fix } from './commands/fix';
 import { migrate } from './commands/migrate';
 import { proposeScc } from './commands/propose-scc';
 import { snapshot } from './commands/snapshot';
 import { EXIT } from './output';
 
 /** Each describes itself at once and loads its work only when it runs. */
-const COMMANDS: readonly ((program: Command) => void)[] = [check, snapshot, explain, proposeScc, migrate];
+const COMMANDS: readonly ((program: Command) => void)[] = [check, snapshot, explain, fix, proposeScc, migrate, auditPlan];
 
 async function main(): Promise<void> {
   const program = new Command('podsec')

@@ -1,5 +1,8 @@
+import type { Extras } from '../snapshot/extras';
+import { uniqueSorted } from '../support/collections';
 import { isOpenShift } from '../cluster/served';
-import type { Cluster } from '../cluster/types';
+import { type Cluster, objectsOf } from '../cluster/types';
+import { KINDS, KUBEWARDEN_KINDS, keyOf } from '../k8s/kinds';
 import { hasPsps } from '../psp/presence';
 import { podSecurityAdmission } from '../pss/stage';
 import { profileFields, serverDefaults } from './defaults';
@@ -13,5 +16,15 @@ export function mechanismsOf(cluster: Cluster): Mechanism[] {
     hasPsps(cluster) && require('../psp/mechanism').pspAdmission,
     profileFields,
     podSecurityAdmission,
+    objectsOf(cluster, KINDS.admissionPolicyBinding).length > 0 && require('../vap/mechanism').admissionPolicies,
+    Object.values(KUBEWARDEN_KINDS).some((kind) => cluster.objects.has(keyOf(kind))) &&
+      require('../kubewarden/mechanism').kubewarden,
   ].filter(Boolean);
+}
+
+/** What to read for these clusters' mechanisms. Gives nothing if what pod security reads is enough. */
+export function extrasFor(...clusters: (Cluster | undefined)[]): Extras | undefined {
+  const all = clusters.flatMap((cluster) => (cluster ? mechanismsOf(cluster).flatMap(({ needs }) => needs?.(cluster) ?? []) : []));
+  if (!all.some(({ detail }) => detail)) return undefined;
+  return { kinds: uniqueSorted(all.flatMap(({ kinds }) => kinds)), params: all.flatMap(({ params }) => params) };
 }

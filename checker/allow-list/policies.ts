@@ -3,6 +3,7 @@ import { MARK_PREFIX } from '../k8s/marks';
 import type { KubeObject, ObjectMeta } from '../k8s/objects';
 import { POD_SECURITY_GATE } from '../openshift/feature-gate';
 import { selector } from './controller';
+import { kubewardenShapes } from './kubewarden';
 import { labels, metadataOf, objectOf } from './metadata';
 import { seLinuxOptions } from './pod';
 import {
@@ -217,6 +218,7 @@ const SHAPES: Record<string, Shape> = {
   'PodSecurityPolicyTemplate.management.cattle.io': rancherTemplate,
   'ValidatingAdmissionPolicy.admissionregistration.k8s.io': admissionPolicy,
   'ValidatingAdmissionPolicyBinding.admissionregistration.k8s.io': admissionPolicyBinding,
+  ...kubewardenShapes({ metadata: policyMetadata, namedExpressions, validations }),
 };
 
 /** By `groupKind`. */

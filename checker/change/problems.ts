@@ -3,7 +3,7 @@ import { ageOf, gapsOf, hasUnknownLabels } from '../cluster/evidence';
 import { whyUnserved } from '../cluster/served';
 import type { Cluster } from '../cluster/types';
 import { SKIP_FILE_DIRECTIVE } from '../k8s/argocd';
-import { KINDS, KNOWN_KINDS, keyOf } from '../k8s/kinds';
+import { KINDS, KNOWN_KINDS, KUBEWARDEN_KINDS, keyOf } from '../k8s/kinds';
 import { isDnsLabel } from '../k8s/names';
 import { describeRef, groupKind, identityOf, type Manifest, refOf } from '../k8s/objects';
 import { areEquivalent } from '../pss/evaluate';
@@ -24,6 +24,13 @@ const VALIDATORS: Record<string, (manifest: Manifest, cluster: Cluster) => strin
     (require('../vap/validate') as typeof import('../vap/validate')).policyProblems(manifest),
   [keyOf(KINDS.admissionPolicyBinding)]: (manifest) =>
     (require('../vap/validate') as typeof import('../vap/validate')).bindingProblems(manifest),
+  ...Object.fromEntries(
+    Object.values(KUBEWARDEN_KINDS).map((kind) => [
+      keyOf(kind),
+      (manifest: Manifest) =>
+        (require('../kubewarden/validate') as typeof import('../kubewarden/validate')).kubewardenProblems(manifest),
+    ]),
+  ),
 };
 
 export function isNamespaced(manifest: Manifest): boolean {

@@ -73,7 +73,7 @@ export function keyOf({ kind: name, group }: KindInfo): string {
 }
 
 export const KNOWN_KINDS: ReadonlyMap<string, KindInfo> = new Map(
-  Object.values(KINDS).map((info) => [keyOf(info), info]),
+  [...Object.values(KINDS), ...Object.values(KUBEWARDEN_KINDS)].map((info) => [keyOf(info), info]),
 );
 
 /** The controllers that Kubernetes and OpenShift ship, by `groupKind`. */
@@ -89,3 +89,7 @@ export const BUILT_IN_CONTROLLERS: ReadonlySet<string> = new Set(
     KINDS.deploymentConfig,
   ].map(keyOf),
 );
+
+export function isWorkloadKind(kind: string): boolean {
+  return kind === 'Pod' || BUILT_IN_CONTROLLERS.has(kind);
+}

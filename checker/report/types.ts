@@ -1,4 +1,7 @@
 // schemas/report.schema.json is generated from these types: `npm run schemas`.
+import type { Suggestion } from '../exceptions/needs';
+import type { Exception } from '../exceptions/types';
+import type { KubewardenReport } from '../kubewarden/report-types';
 import type { OperatorCondition, ReadinessClass } from '../openshift/readiness';
 import type { Level } from '../pss/levels';
 
@@ -11,9 +14,13 @@ export interface Report {
   summary: Record<Status, number>;
   /** Present when manifests are laid over the snapshot. `namespaces` then shows the cluster with them applied. */
   change?: ChangeReport;
+  /** What admission policies have against cluster-wide objects. */
+  findings: Finding[];
   openShift?: OpenShiftReport;
   /** Present where the cluster has PodSecurityPolicies. */
   psp?: PspReport;
+  /** Present where the cluster or the change has Kubewarden objects. */
+  kubewarden?: KubewardenReport;
   namespaces: NamespaceReport[];
 }
 
@@ -74,8 +81,12 @@ export interface NamespaceReport {
   workloadCount: number;
   /** The workloads that fall short of the target or of the enforced level. */
   workloads: WorkloadReport[];
-  /** The workloads that an SCC, a PSP or an admission policy denies, warns of or cannot judge. */
+  /** What an SCC, a PSP or an admission policy denies, warns of or cannot judge. */
   findings: Finding[];
+  /** The narrowest exceptions with which `workloads` would pass as they are. Each needs a `reason`. */
+  suggestedExceptions: Suggestion[];
+  /** Present where the namespace is held to a level with exceptions. */
+  exceptions?: ExceptionsReport;
   /** The evidence that is missing. */
   unknowns: string[];
   openShift?: {
@@ -89,6 +100,14 @@ export interface NamespaceReport {
   };
 }
 
+export interface ExceptionsReport {
+  standard: StandardReport;
+  /** False if the enforce label is loosened and no policy makes up for it. */
+  isEnforced: boolean;
+  /** One that no workload uses has an empty `usedBy`. */
+  entries: (Exception & { usedBy: string[]; isExpired: boolean })[];
+}
+
 export interface WorkloadReport {
   kind: string;
   name: string;
@@ -98,6 +117,8 @@ export interface WorkloadReport {
   message: string;
   /** The strictest level that it meets. */
   passes: Level;
+  /** The namespace's exceptions cover all its violations. */
+  excepted?: true;
   violations: ViolationReport[];
 }
 
@@ -116,6 +137,8 @@ export interface ViolationReport {
   origin: 'template' | 'pod';
   /** The container is in no template, so a webhook added it. */
   injected?: true;
+  /** The value to set at `field`, where that only tightens. Anything else needs a person, or an exception. */
+  fix?: unknown;
 }
 
 /** What one stage of admission says of one workload. */
@@ -127,6 +150,7 @@ export interface Finding {
   stage: string;
   /** The standard or policy that decided. */
   policy?: string;
+  binding?: string;
   message: string;
   violations: ViolationReport[];
 }

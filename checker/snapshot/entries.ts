@@ -1,5 +1,7 @@
 // What is kept of each object of a dump. This runs on both threads, so an entry is plain data.
+import { type Extras, extraOf } from './extras';
 import { reduceToMetadata } from '../allow-list/controller';
+import { reduceService } from '../allow-list/kubewarden';
 import { reduceNamespace } from '../allow-list/namespace';
 import { POLICY_REDUCERS } from '../allow-list/policies';
 import type { Depth } from '../allow-list/shape';
@@ -8,6 +10,7 @@ import type { Piece } from '../input/format';
 import { type Context, itemTypeOf, visitObjects } from '../input/objects';
 import { KNOWN_KINDS } from '../k8s/kinds';
 import { groupKind, groupOf, isRecord, type KubeObject, type Manifest } from '../k8s/objects';
+import { serverOfService } from '../kubewarden/service-labels';
 import { FieldError } from '../support/errors';
 import { valueAt, workloadOf } from '../workloads/from-object';
 import type { Member } from '../workloads/join';
@@ -28,6 +31,7 @@ export type Entry =
 
 export interface EntryOptions {
   depth: Exclude<Depth, 'whole'>;
+  extras?: Extras;
 }
 
 export function entryConverter(options: EntryOptions): (piece: Piece, context: Context) => Entry[] {
@@ -38,7 +42,7 @@ export function entryConverter(options: EntryOptions): (piece: Piece, context: C
   };
 }
 
-export function entryOf(object: Manifest, { depth }: EntryOptions): Entry {
+export function entryOf(object: Manifest, { depth, extras }: EntryOptions): Entry {
   const facts = clusterFactsIn(object);
   if (facts) return { type: 'facts', facts };
   if ('items' in object && object.kind.endsWith('List')) {
@@ -62,12 +66,15 @@ export function entryOf(object: Manifest, { depth }: EntryOptions): Entry {
       expectsPods: expectsPods(object),
     };
   }
-  const reduce = kind === 'Namespace' ? reduceNamespace : POLICY_REDUCERS.get(kind);
+  const isPolicyServer = kind === 'Service' && serverOfService(object) !== undefined;
+  const reduce = kind === 'Namespace' ? reduceNamespace : isPolicyServer ? reduceService : POLICY_REDUCERS.get(kind);
   if (reduce) {
     requireIdentity(object, false);
     const { uid, resourceVersion } = object.metadata;
     return { type: 'object', object: reduce(object, depth), revision: { uid, resourceVersion } };
   }
+  const extra = extras && extraOf(object, extras);
+  if (extra) return { type: 'object', object: extra, revision: { uid: object.metadata.uid, resourceVersion: object.metadata.resourceVersion } };
   const mayLink = groupOf(object.apiVersion).includes('.') && object.metadata?.ownerReferences;
   return { type: 'other', kind, object: mayLink ? reduceToMetadata(object, 'security') : undefined };
 }

@@ -3,7 +3,11 @@ import { Page, type Style } from '../../support/terminal';
 import { abridged, counted } from '../../support/text';
 import type { ChangeReport, Finding, NamespaceReport, Report, Switch } from '../types';
 import {
+  acceptanceHint,
   capturesIn,
+  describeException,
+  describeExceptions,
+  exceptionCode,
   describeChange,
   describeDrift,
   describeFieldChange,
@@ -39,7 +43,7 @@ function renderOne(report: Report, { color, verbose }: RenderOptions): string {
   for (const gap of snapshot.gaps) page.line(`Incomplete snapshot: ${gap}.`, 0, 'yellow');
   if (change) addChange(page, change);
 
-  const short = namespaces.filter(({ status, workloads }) => status !== 'exempt' && workloads.length > 0);
+  const short = namespaces.map((each) => ({ ...each, workloads: each.workloads.filter(({ excepted }) => !excepted) })).filter(({ status, workloads }) => status !== 'exempt' && workloads.length > 0);
   const inDetail = verbose || short.reduce((sum, { workloads }) => sum + workloads.length, 0) <= FEW_WORKLOADS;
   if (short.length > 3) {
     page.heading('Causes, by the number of namespaces that each holds back');
@@ -58,17 +62,25 @@ function renderOne(report: Report, { color, verbose }: RenderOptions): string {
     if (members.length > 0) page.heading(`${title} (${members.length})`, style);
     for (const namespace of members) addNamespace(page, namespace, inDetail);
   }
-  const findings = namespaces.flatMap((namespace) => namespace.findings);
+  const findings = [report, ...namespaces].flatMap((each) => each.findings);
   const having = (verdict: Finding['verdict']): Finding[] => findings.filter((finding) => finding.verdict === verdict);
   if (!change) addFindings(page, 'Rejected today by a policy', 'red', having('denied'), inDetail);
   addSharedFindings(page, 'Warned of by a policy', having('warned'), verbose);
   addSharedFindings(page, 'No verdict from a policy', having('unknown'), verbose);
+  const excepted = namespaces.flatMap(({ name, exceptions }) => (exceptions ? [{ name, exceptions }] : []));
+  if (excepted.length > 0) page.heading(`With exceptions (${excepted.length})`, 'green');
+  for (const { name, exceptions } of excepted) {
+    page.line(`${name}: ${describeExceptions(exceptions)}`, 2, exceptions.isEnforced ? 'bold' : 'red');
+    for (const entry of exceptions.entries)
+      page.line(describeException(entry), 4, entry.isExpired || entry.usedBy.length === 0 ? 'yellow' : undefined);
+  }
   const drift = report.psp?.drift ?? [];
   if (drift.length > 0) page.heading(`PSP drift (${drift.length})`, 'yellow');
   for (const each of drift) page.line(describeDrift(each), 2);
+  if (report.kubewarden) require('../../kubewarden/wording').addKubewarden(page, report.kubewarden, verbose);
   addOthers(page, report, verbose);
 
-  if (!inDetail) page.gap().line('For each container and field, add --namespace NAME or --verbose.', 0, 'dim');
+  if (!inDetail) page.gap().line('For each field, and the way out, add --namespace NAME or --verbose.', 0, 'dim');
   if (page.toString().split('\n', LONG_REPORT + 1).length > LONG_REPORT) {
     page.heading(headline);
     if (change) page.line(describeChange(change), 0, change.safe ? 'green' : 'red');
@@ -76,11 +88,8 @@ function renderOne(report: Report, { color, verbose }: RenderOptions): string {
   return page.toString();
 }
 
-function addNamespace(
-  page: Page,
-  { name, target, enforced, strictestPassing, workloads, workloadCount }: NamespaceReport,
-  inDetail: boolean,
-): void {
+function addNamespace(page: Page, namespace: NamespaceReport, inDetail: boolean): void {
+  const { name, target, enforced, strictestPassing, workloads, workloadCount } = namespace;
   const standing = [
     `target ${target.level}`,
     ...(enforced.level === 'privileged' ? [] : [`enforces ${enforced.level}`]),
@@ -96,6 +105,8 @@ function addNamespace(
       for (const violation of violations) page.line(`${violation.reason}: ${describeViolation(violation)}`, 6);
     }
   }
+  const code = inDetail && exceptionCode(namespace);
+  if (code) page.line('To admit these as they are, add this to its NamespaceSecurity, with your reasons:', 4, 'dim').code(code, 6);
   if (!inDetail && workloads.length > WORKLOADS_SHOWN)
     page.line(`and ${workloads.length - WORKLOADS_SHOWN} more`, 4, 'dim');
 }
@@ -118,7 +129,9 @@ function addSwitches(page: Page, title: string, style: Style, switches: readonly
 function addBlockers(page: Page, change: ChangeReport): void {
   const { newlyRejected, undecided, problems } = change;
   addFindings(page, 'Newly rejected', 'red', newlyRejected, true);
-  addFindings(page, 'No longer known to be admitted', 'red', undecided, true);
+  addSharedFindings(page, 'No longer known to be admitted', undecided, false, 'red');
+  const hint = acceptanceHint(change);
+  if (hint) page.line(hint, 2);
   addSwitches(page, 'Captured by another policy', 'red', capturesIn(change));
   if (problems.length > 0) page.heading(`Problems (${problems.length})`, 'red');
   for (const { subject, message } of problems) page.line(`${subject}: ${message}`, 2);
@@ -167,8 +180,8 @@ function addFindings(page: Page, title: string, style: Style, findings: readonly
 }
 
 /** Findings of which many say the same. */
-function addSharedFindings(page: Page, title: string, findings: readonly Finding[], verbose?: boolean): void {
-  if (findings.length > 0) page.heading(`${title} (${workloadsIn(findings)})`, 'yellow');
+function addSharedFindings(page: Page, title: string, findings: readonly Finding[], verbose?: boolean, style: Style = 'yellow'): void {
+  if (findings.length > 0) page.heading(`${title} (${workloadsIn(findings)})`, style);
   for (const [message, group] of groupBy(findings, (finding) => finding.message)) {
     page.line(message, 2).line(abridged(group.map(subjectOf), verbose ? group.length : 5), 4, 'dim');
   }
@@ -191,7 +204,7 @@ function addOthers(page: Page, { namespaces, snapshot }: Report, verbose?: boole
     ['enforced', 'Enforced'],
     ['exempt', 'Exempt'],
   ] as const) {
-    const members = namespaces.filter((namespace) => namespace.status === status && !isHeldBack(namespace));
+    const members = namespaces.filter((namespace) => namespace.status === status && !isHeldBack(namespace) && !namespace.exceptions);
     if (members.length > 0) page.heading(`${title} (${members.length})`, 'green');
     const byLevel = groupBy(members, ({ target, enforced }) => (status === 'ready' ? target : enforced).level);
     for (const [level, group] of byLevel)

@@ -1,0 +1,12 @@
+export type { CelSettings } from '../../checker/kubewarden/types';
+export {
+  AdmissionPolicy,
+  AdmissionPolicyGroup,
+  type AdmissionPolicyGroupProps,
+  type AdmissionPolicyProps,
+  ClusterAdmissionPolicy,
+  ClusterAdmissionPolicyGroup,
+  type ClusterAdmissionPolicyGroupProps,
+  type ClusterAdmissionPolicyProps,
+} from './policies';
+export { PolicyServer, type PolicyServerProps } from './policy-server';
