@@ -1,0 +1,40 @@
+import {
+  type Container,
+  isWindows,
+  type Pod,
+  profileFromAnnotation,
+  SECCOMP_CONTAINER_ANNOTATION_PREFIX,
+  SECCOMP_POD_ANNOTATION,
+} from '../k8s/pod';
+import { valueAt } from '../workloads/from-object';
+
+/** Why the fix for a check would give a pod that is refused, cannot start, or contradicts itself. */
+export function obstacleTo(check: string, container: Container, pod: Pod): string | undefined {
+  if (check === 'runAsNonRoot') return rootUser(container, pod);
+  if (isWindows(pod.spec)) return 'a Windows pod may not set it';
+  if (check === 'allowPrivilegeEscalation') return escalation(container);
+  return check === 'seccompProfile_restricted' ? otherProfile(container, pod) : undefined;
+}
+
+function rootUser(container: Container, { spec }: Pod): string | undefined {
+  const effective = (...path: string[]): unknown =>
+    valueAt(container.securityContext, path) ?? valueAt(spec.securityContext, path);
+  if (effective('runAsUser') === 0) return 'the container would not start, as runAsUser is 0';
+  const isAdministrator = /^ContainerAdministrator$/i.test(String(effective('windowsOptions', 'runAsUserName')));
+  return isAdministrator ? 'the container would not start, as it runs as ContainerAdministrator' : undefined;
+}
+
+function escalation({ securityContext }: Container): string | undefined {
+  if (securityContext?.privileged) return 'it cannot be false in a privileged container';
+  const isAdmin = securityContext?.capabilities?.add?.some((name) => /^(CAP_)?SYS_ADMIN$/.test(name));
+  return isAdmin ? 'false contradicts the capability SYS_ADMIN' : undefined;
+}
+
+function otherProfile({ name }: Container, { metadata }: Pod): string | undefined {
+  const annotations = metadata?.annotations ?? {};
+  const key = [SECCOMP_CONTAINER_ANNOTATION_PREFIX + name, SECCOMP_POD_ANNOTATION].find(
+    (each) => annotations[each] !== undefined,
+  );
+  if (!key || profileFromAnnotation(annotations[key])?.type === 'RuntimeDefault') return undefined;
+  return `the annotation ${key} names another profile`;
+}
