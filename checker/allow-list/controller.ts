@@ -30,6 +30,8 @@ const noAnnotations = (): boolean => false;
 const job = {
   parallelism: detail(integer),
   completions: detail(integer),
+  completionMode: detail(text),
+  manualSelector: detail(flag),
   backoffLimit: detail(integer),
   activeDeadlineSeconds: detail(integer),
   ttlSecondsAfterFinished: detail(integer),

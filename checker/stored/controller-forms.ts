@@ -3,7 +3,7 @@ import { MISSING, Unknown } from '../cel/unknown';
 import { KINDS, keyOf } from '../k8s/kinds';
 import { valueAt } from '../workloads/from-object';
 import { type Form, fieldsOf, isEmptyMap, lost, mayBeLost, mayBeSet, partial, present, set } from './form';
-import { ANY_REPLICA_LABEL, innerMetadata, metadata, objectForm, replicaLabels, withSpec } from './metadata';
+import { ANY_REPLICA_LABEL, innerMetadata, metadata, objectForm, withReplicaLabels, withSpec } from './metadata';
 import { claimSpec, podTemplate } from './pod-forms';
 
 export const JOB_LABELS = [
@@ -59,13 +59,13 @@ const jobTemplateSpec: Form = {
 const jobSpec: Form = {
   ...jobTemplateSpec,
   defaults: { completionMode: 'NonIndexed', suspend: false, manualSelector: false, ...set('selector') },
-  finish(copy) {
+  finish(copy, { isReduced }) {
     if (copy.parallelism === undefined) copy.completions ??= 1;
     copy.parallelism ??= 1;
     copy.backoffLimit ??= copy.backoffLimitPerIndex === undefined ? 6 : 2 ** 31 - 1;
     copy.podReplacementPolicy ??= copy.podFailurePolicy ? 'Failed' : 'TerminatingOrFailed';
     if (copy.manualSelector === true) return;
-    copy.template = withLabels(copy.template, (labels) => partial(labels, replicaLabels(JOB_LABELS)));
+    copy.template = withLabels(copy.template, (labels) => withReplicaLabels(labels, JOB_LABELS, isReduced));
   },
 };
 

@@ -6,7 +6,7 @@ import { valueAt, withTemplate } from '../workloads/from-object';
 import type { Controller, Workload } from '../workloads/types';
 import { CONTROLLER_FORMS, CUSTOM_CONTROLLER, withLabels } from './controller-forms';
 import { fieldsOf, type Hidden, partial, present } from './form';
-import { GENERATED, replicaLabels } from './metadata';
+import { GENERATED, withReplicaLabels } from './metadata';
 import { nameOf } from './object';
 import { exactSubject, type Subject, subjectOf } from './subject';
 
@@ -15,32 +15,41 @@ const OWNERS = present('the snapshot keeps only the name of the top-most owner')
 const BY_CONTROLLER = present('a controller sets it');
 const anyKey: Hidden = () => new Unknown('a controller adds labels and annotations of its own');
 
+interface Made {
+  metadata: Fields;
+  spec: unknown;
+}
+
 /** A ReplicaSet or a ReplicationController, for one revision of a template. */
-function revisionOf({ spec }: Manifest, hidden: Hidden): { metadata: Fields; spec: Fields } {
+function revisionOf({ spec }: Manifest, relabel: (labels: unknown) => Fields): Made {
   const { template, minReadySeconds, $dropped } = fieldsOf(spec) ?? {};
   return {
-    metadata: { labels: partial(valueAt(template, ['metadata', 'labels']), hidden), annotations: partial({}, anyKey) },
+    metadata: { labels: relabel(valueAt(template, ['metadata', 'labels'])), annotations: partial({}, anyKey) },
     spec: {
       replicas: BY_CONTROLLER,
       selector: BY_CONTROLLER,
       minReadySeconds,
-      template: withLabels(template, (labels) => partial(labels, hidden)),
+      template: withLabels(template, relabel),
       $dropped: ($dropped as string[] | undefined)?.filter((key) => key === 'minReadySeconds'),
     },
   };
 }
 
-function jobOf({ spec }: Manifest): { metadata: Fields; spec: unknown } {
+function jobOf({ spec }: Manifest): Made {
   const { labels, annotations, $dropped } = fieldsOf(valueAt(spec, ['jobTemplate', 'metadata'])) ?? {};
   const scheduled = { ...fieldsOf(annotations), 'batch.kubernetes.io/cronjob-scheduled-timestamp': BY_CONTROLLER };
   return { metadata: { labels, annotations: scheduled, $dropped }, spec: valueAt(spec, ['jobTemplate', 'spec']) };
 }
 
+const replicaSetOf = (owner: Manifest, isReduced: boolean): Made =>
+  revisionOf(owner, (labels) => withReplicaLabels(labels, ['pod-template-hash'], isReduced));
+const foreignRevisionOf = (owner: Manifest): Made => revisionOf(owner, (labels) => partial(labels, anyKey));
+
 /** What a controller creates on the way to a pod, by `groupKind`. */
-const INTERMEDIATES = new Map<string, [KindInfo, (owner: Manifest) => { metadata: Fields; spec: unknown }]>([
-  [keyOf(KINDS.deployment), [KINDS.replicaSet, (owner) => revisionOf(owner, replicaLabels(['pod-template-hash']))]],
-  [keyOf(ROLLOUT), [KINDS.replicaSet, (owner) => revisionOf(owner, anyKey)]],
-  [keyOf(KINDS.deploymentConfig), [KINDS.replicationController, (owner) => revisionOf(owner, anyKey)]],
+const INTERMEDIATES = new Map<string, [KindInfo, (owner: Manifest, isReduced: boolean) => Made]>([
+  [keyOf(KINDS.deployment), [KINDS.replicaSet, replicaSetOf]],
+  [keyOf(ROLLOUT), [KINDS.replicaSet, foreignRevisionOf]],
+  [keyOf(KINDS.deploymentConfig), [KINDS.replicationController, foreignRevisionOf]],
   [keyOf(KINDS.cronJob), [KINDS.job, jobOf]],
 ]);
 
@@ -83,7 +92,7 @@ export function controllerSubjects(workload: Workload, resource?: Resource): Sub
 
   const [info, make] = INTERMEDIATES.get(kind) ?? [];
   if (!info || !make) return [controller];
-  const made = make(whole);
+  const made = make(whole, origin.isReduced);
   const data = {
     apiVersion: info.group ? `${info.group}/${info.version}` : info.version,
     kind: info.kind,

@@ -2,12 +2,12 @@ import { REPLICA_LABELS } from '../allow-list/metadata';
 import { isSecurityAnnotation } from '../allow-list/pod';
 import type { Fields } from '../allow-list/shape';
 import { Unknown } from '../cel/unknown';
-import { type Form, type Hidden, mayBeLost, mayBeSet, partial, present, set } from './form';
+import { type Form, fieldsOf, type Hidden, mayBeLost, mayBeSet, partial, present, set } from './form';
 
 const isReplicaLabel = (key: string): boolean => REPLICA_LABELS.has(key);
 
 /** Hides the labels that differ between replicas or runs. An object has each of `certain`. */
-export function replicaLabels(certain: readonly string[] = []): Hidden {
+function replicaLabels(certain: readonly string[] = []): Hidden {
   return (key) => {
     if (key === undefined) return new Unknown('the labels that differ between replicas are not known');
     if (!isReplicaLabel(key)) return undefined;
@@ -16,6 +16,13 @@ export function replicaLabels(certain: readonly string[] = []): Hidden {
 }
 
 export const ANY_REPLICA_LABEL = replicaLabels();
+
+/** A template's labels with those that a controller adds. A reduced template may have lost some of its own. */
+export function withReplicaLabels(labels: unknown, added: readonly string[], isReduced: boolean): Fields {
+  const hidden = replicaLabels(added);
+  if (isReduced) return partial(labels, hidden);
+  return { ...fieldsOf(labels), ...Object.fromEntries(added.map((key) => [key, hidden(key)])) };
+}
 
 const SET_BY_SERVER = { ...set('uid creationTimestamp'), ...mayBeSet('generation resourceVersion') };
 const MANAGED_FIELDS = mayBeSet('managedFields');

@@ -1,6 +1,6 @@
 import type { Fields } from '../allow-list/shape';
 import { Unknown } from '../cel/unknown';
-import { BUILT_IN_CONTROLLERS, KINDS, keyOf } from '../k8s/kinds';
+import { KINDS, keyOf } from '../k8s/kinds';
 import { groupKind } from '../k8s/objects';
 import { mapContainers, type Pod, type PodSpec, serviceAccountOf } from '../k8s/pod';
 import { DEFAULT_TOLERATIONS } from '../workloads/as-template';
@@ -8,43 +8,46 @@ import { valueAt } from '../workloads/from-object';
 import type { Controller, Workload } from '../workloads/types';
 import type { Variant } from '../workloads/variants';
 import { JOB_LABELS } from './controller-forms';
-import { type Hidden, mayBeSet, partial, present } from './form';
-import { ANY_REPLICA_LABEL, GENERATED, replicaLabels } from './metadata';
+import { mayBeSet, partial, present } from './form';
+import { ANY_REPLICA_LABEL, GENERATED, withReplicaLabels } from './metadata';
 import { nameOf } from './object';
 import { pod as podForm } from './pod-forms';
 import { type Subject, subjectOf } from './subject';
 
 interface Additions {
-  labels: Hidden;
+  labels: readonly string[];
   metadata?: Fields;
   spec?: Fields;
 }
 
 const byController = (key: string): Unknown => present(`the pod's controller sets ${key}`);
-const JOB: Additions = { labels: replicaLabels(JOB_LABELS), metadata: { finalizers: byController('finalizers') } };
+const JOB: Additions = { labels: JOB_LABELS, metadata: { finalizers: byController('finalizers') } };
 
 /** What each kind of controller adds to its template, by `groupKind`. */
 const ADDITIONS = new Map<string, Additions>([
-  [keyOf(KINDS.deployment), { labels: replicaLabels(['pod-template-hash']) }],
+  [keyOf(KINDS.deployment), { labels: ['pod-template-hash'] }],
+  [keyOf(KINDS.replicaSet), { labels: [] }],
+  [keyOf(KINDS.replicationController), { labels: [] }],
   [keyOf(KINDS.job), JOB],
   [keyOf(KINDS.cronJob), JOB],
   [
     keyOf(KINDS.daemonSet),
     {
-      labels: replicaLabels(['controller-revision-hash', 'pod-template-generation']),
+      labels: ['controller-revision-hash', 'pod-template-generation'],
       spec: { tolerations: byController('tolerations'), affinity: byController('affinity') },
     },
   ],
   [
     keyOf(KINDS.statefulSet),
     {
-      labels: replicaLabels(['controller-revision-hash', 'statefulset.kubernetes.io/pod-name']),
+      labels: ['controller-revision-hash', 'statefulset.kubernetes.io/pod-name', 'apps.kubernetes.io/pod-index'],
       spec: { hostname: byController('hostname'), subdomain: new Unknown("the pod's controller sets subdomain") },
     },
   ],
 ]);
 
 const BY_CUSTOM_CONTROLLER = new Unknown("the pod's controller may add labels");
+const COMPLETION_INDEX = 'batch.kubernetes.io/job-completion-index';
 const INDEX = byController('the completion index');
 
 /** These come from the service account, a default PriorityClass and the RuntimeClass, which a snapshot lacks. */
@@ -57,17 +60,14 @@ function withDefaultTolerations({ tolerations = [] }: PodSpec): unknown[] {
   return [...tolerations, ...DEFAULT_TOLERATIONS.filter((taint) => !isTolerated(taint))];
 }
 
-function isIndexed({ spec }: Controller): boolean {
-  return valueAt(spec?.jobTemplate?.spec ?? spec, ['completionMode']) === 'Indexed';
-}
+const jobField = ({ spec }: Controller, key: string): unknown => valueAt(spec?.jobTemplate?.spec ?? spec, [key]);
+const isIndexed = (object: Controller): boolean => jobField(object, 'completionMode') === 'Indexed';
 
 function specOf({ object, runsTemplate }: Workload, variant: Variant, given: PodSpec): Fields {
   const spec: Fields = {
     ...(isIndexed(object) ? mapContainers(given, (container) => ({ ...container, env: INDEX })) : given),
     serviceAccountName: serviceAccountOf(given),
     tolerations: withDefaultTolerations(given),
-    // They are added to a pod that runs already.
-    ephemeralContainers: undefined,
   };
   if (isIndexed(object)) spec.hostname ||= INDEX;
   if (variant.origin === 'pod' || runsTemplate) return spec;
@@ -75,35 +75,34 @@ function specOf({ object, runsTemplate }: Workload, variant: Variant, given: Pod
   return given.runtimeClassName ? Object.assign(spec, FROM_RUNTIME_CLASS) : spec;
 }
 
-function metadataOf({ object, isProposed }: Workload, variant: Variant, { metadata }: Pod): Fields {
+function labelsOf(object: Controller, { origin }: Variant, labels: unknown, isReduced: boolean): unknown {
   const kind = groupKind(object);
-  if (kind === 'Pod') {
-    const labels = metadata?.labels && !isProposed ? partial(metadata.labels, ANY_REPLICA_LABEL) : metadata?.labels;
-    return { ...metadata, name: nameOf(object), labels };
-  }
-  const additions = ADDITIONS.get(kind);
-  const addsOthers = kind === keyOf(KINDS.deploymentConfig) || !BUILT_IN_CONTROLLERS.has(kind);
-  const hidden =
-    addsOthers && variant.origin === 'template' && !ADDITIONS.has(kind)
-      ? () => BY_CUSTOM_CONTROLLER
-      : ANY_REPLICA_LABEL;
-  const made: Fields = { ...metadata, ...GENERATED, ...additions?.metadata };
-  made.labels = partial(metadata?.labels, additions?.labels ?? hidden);
-  if (isIndexed(object))
-    made.annotations = { ...metadata?.annotations, 'batch.kubernetes.io/job-completion-index': INDEX };
-  return made;
+  if (kind === 'Pod') return labels && withReplicaLabels(labels, [], isReduced);
+  const added = jobField(object, 'manualSelector') === true ? [] : ADDITIONS.get(kind)?.labels;
+  if (!added) return partial(labels, origin === 'pod' ? ANY_REPLICA_LABEL : () => BY_CUSTOM_CONTROLLER);
+  return withReplicaLabels(labels, isIndexed(object) ? [...added, COMPLETION_INDEX] : added, isReduced);
+}
+
+function metadataOf(object: Controller, { metadata }: Pod): Fields {
+  const kind = groupKind(object);
+  if (kind === 'Pod') return { ...metadata, name: nameOf(object) };
+  const annotations = isIndexed(object)
+    ? { ...metadata?.annotations, [COMPLETION_INDEX]: INDEX }
+    : metadata?.annotations;
+  return { ...metadata, annotations, ...GENERATED, ...ADDITIONS.get(kind)?.metadata };
 }
 
 /** The pod that a workload will create. `pod` is the variant's, as the earlier stages of admission left it. */
 export function podSubject(workload: Workload, variant: Variant, pod: Pod, namespace: string): Subject {
   const isProposed = workload.isProposed === true;
+  // A proposed workload's other variants have parts that come from the snapshot.
+  const isReduced = !isProposed || variant.text !== workload.template;
+  const labels = labelsOf(workload.object, variant, pod.metadata?.labels, isReduced);
   const data = {
     apiVersion: 'v1',
     kind: 'Pod',
-    metadata: Object.assign(metadataOf(workload, variant, pod), { namespace }),
+    metadata: Object.assign(metadataOf(workload.object, pod), { namespace, labels }),
     spec: Object.assign(specOf(workload, variant, pod.spec), ADDITIONS.get(groupKind(workload.object))?.spec),
   };
-  // A proposed workload's other variants have parts that come from the snapshot.
-  const isReduced = !isProposed || variant.text !== workload.template;
   return subjectOf(data, podForm, { isReduced, isBuiltIn: true }, { resource: KINDS.pod, role: 'pod', isProposed });
 }

@@ -1,5 +1,5 @@
 import type { Fields } from '../allow-list/shape';
-import { type InputHooks, MISSING, Unknown } from '../cel/unknown';
+import { type InputHooks, MISSING, Unknown, VIEW } from '../cel/unknown';
 import type { Resource } from '../k8s/kinds';
 import type { KubeObject, StringMap } from '../k8s/objects';
 import type { Labels } from '../matching';
@@ -56,4 +56,16 @@ export function subjectOf(data: Fields, form: Form, origin: Origin, description:
 /** For an object that is whole, and in the form in which the server stores it. */
 export function exactSubject(object: Partial<KubeObject>, resource: Resource): Subject {
   return described(object, { resource, role: 'object', isProposed: false });
+}
+
+/** A subject's object, with a stand-in for a name that is not known. Good for wording a message, not for a verdict. */
+export function withStandInName(object: unknown): unknown {
+  const metadata = fieldsOf(fieldOf(object, 'metadata'));
+  if (!(metadata?.name instanceof Unknown)) return undefined;
+  const named = replacing(metadata, 'name', '<name>');
+  return replacing(fieldsOf(object), 'metadata', named);
+}
+
+function replacing(viewed: Fields | undefined, key: string, value: unknown): Fields {
+  return { ...viewed, [VIEW]: (_field: unknown, each: string) => (each === key ? value : fieldOf(viewed, each)) };
 }

@@ -1,4 +1,5 @@
 import type { Activation, Result } from '../cel';
+import { withStandInName } from '../stored/subject';
 import type { Inputs } from './inputs';
 import type { NamedExpression, Validation } from './types';
 
@@ -36,23 +37,27 @@ export function run(expression: string, activation: Activation, budget = COST_BU
   return 'error' in result ? { error: `expression '${expression}' resulted in error: ${result.error}` } : result;
 }
 
-function messageOf(
-  { expression, message, messageExpression }: Omit<Validation, 'reason'>,
-  activation: Activation,
-): string {
-  const result = messageExpression ? run(messageExpression, activation) : undefined;
-  const computed = result && 'value' in result && typeof result.value === 'string' ? result.value.trim() : '';
-  if (computed && !computed.includes('\n') && Buffer.byteLength(computed) <= MAX_MESSAGE_BYTES) return computed;
-  return message?.trim() || `failed expression: ${expression.trim()}`;
+function computedMessage(expression: string, activation: Activation): string {
+  const result = run(expression, activation);
+  const text = 'value' in result && typeof result.value === 'string' ? result.value.trim() : '';
+  return text.includes('\n') || Buffer.byteLength(text) > MAX_MESSAGE_BYTES ? '' : text;
 }
 
 /** Runs the validations in order, and only as far as the caller reads. */
 export function* failuresOf({ validations = [], variables }: Validations, inputs: Inputs): Generator<Failure> {
   const activation = activate(inputs, variables);
-  for (const validation of validations) {
-    const result = run(validation.expression, activation);
+  // Many messages name the object, and a pod's name is not known.
+  const forMessage = (): Activation => {
+    const object = withStandInName(inputs.object);
+    return object ? activate({ ...inputs, object }, variables) : activation;
+  };
+  for (const { expression, message, messageExpression } of validations) {
+    const result = run(expression, activation);
     if ('unknown' in result) yield { type: 'unknown', message: result.unknown };
     else if ('error' in result) yield { type: 'error', message: result.error };
-    else if (result.value !== true) yield { type: 'false', message: messageOf(validation, activation) };
+    else if (result.value !== true) {
+      const computed = messageExpression && computedMessage(messageExpression, forMessage());
+      yield { type: 'false', message: computed || message?.trim() || `failed expression: ${expression.trim()}` };
+    }
   }
 }
