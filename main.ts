@@ -11,10 +11,20 @@ import {
 
 const app = new App();
 
-// Current Kubernetes: stated levels, computed levels, and an admission policy that warns.
+// Current Kubernetes: computed levels, stated levels, an exception, and an admission policy that warns.
 const prod = new ClusterSecurity(app, 'prod', { snapshot: 'snapshots/prod.json', kubeVersion: 'v1.34' });
 prod.adoptNamespaces({ matching: 'team-*' });
 new NamespaceSecurity(prod, 'payments', { level: 'restricted' });
+new NamespaceSecurity(prod, 'backups', {
+  level: 'restricted',
+  exceptions: [
+    {
+      serviceAccount: 'agent',
+      allow: { hostPaths: [{ path: '/var/lib/data' }] },
+      reason: 'Reads the data it backs up',
+    },
+  ],
+});
 new ValidatingAdmissionPolicy(prod, 'own-registry', {
   matchConstraints: {
     resourceRules: [{ apiGroups: [''], apiVersions: ['v1'], operations: ['CREATE'], resources: ['pods'] }],

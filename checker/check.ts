@@ -1,5 +1,6 @@
 import { readManifests, settingsAmong } from './change/manifests';
 import { type ChangeOptions, changeOf } from './change/review';
+import { upgradeTarget } from './change/upgrade';
 import { sourcesOf } from './input/sources';
 import { buildReport, type ReportOptions } from './report/build';
 import type { Report } from './report/types';
@@ -12,6 +13,7 @@ export interface CheckOptions extends Omit<ReportOptions, 'change'>, Pick<Change
   /** Files or folders of manifests to lay over the snapshot. */
   manifests?: readonly string[];
   kubeVersion?: string;
+  upgradeTo?: string;
 }
 
 /** What `podsec check` does. */
@@ -20,6 +22,8 @@ export function checkFiles(paths: readonly string[], options: CheckOptions = {})
     throw new InputError('Standard input can give the snapshot or the manifests, not both.');
   const inputs = new Inputs(paths, options.kubeVersion);
   const manifests = options.manifests && readManifests(sourcesOf(options.manifests));
-  const change = manifests && changeOf(manifests, { ...options, podSecurity: settingsAmong(manifests) });
-  return buildReport(inputs.cluster, { ...options, change });
+  const upgradeTo = options.upgradeTo === undefined ? undefined : upgradeTarget(inputs.cluster, options.upgradeTo);
+  const podSecurity = manifests && settingsAmong(manifests);
+  const change = manifests || upgradeTo ? changeOf(manifests ?? [], { ...options, podSecurity, upgradeTo }) : undefined;
+  return buildReport(inputs.clusterFor(change), { ...options, change });
 }

@@ -7,13 +7,25 @@ import { auditPlan } from './commands/audit-plan';
 import { check } from './commands/check';
 import { explain } from './commands/explain';
 import { fix } from './commands/fix';
+import { init } from './commands/init';
 import { migrate } from './commands/migrate';
 import { proposeScc } from './commands/propose-scc';
 import { snapshot } from './commands/snapshot';
+import { synth } from './commands/synth';
 import { EXIT } from './output';
 
 /** Each describes itself at once and loads its work only when it runs. */
-const COMMANDS: readonly ((program: Command) => void)[] = [check, snapshot, explain, fix, proposeScc, migrate, auditPlan];
+const COMMANDS: readonly ((program: Command) => void)[] = [
+  check,
+  snapshot,
+  init,
+  synth,
+  explain,
+  fix,
+  proposeScc,
+  migrate,
+  auditPlan,
+];
 
 async function main(): Promise<void> {
   const program = new Command('podsec')

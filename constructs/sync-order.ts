@@ -3,6 +3,9 @@ import type { StringMap } from '../checker/k8s/objects';
 
 /** Workloads sync in wave 0, so everything that admits or guards them comes earlier. */
 const WAVES = {
+  /** What enforces exceptions. A Namespace is pulled forward to the wave of its first object, and must follow these. */
+  guards: -5,
+  guardBindings: -4,
   /** SCCs, PodSecurityPolicies and the parameters of admission policies. */
   definitions: -3,
   /** RBAC and admission policies. */

@@ -3,7 +3,7 @@ import { NAME_LABEL, type Namespace } from '../k8s/namespace';
 import type { Workload } from '../workloads/types';
 import { type Variant, variantsOf } from '../workloads/variants';
 import { mechanismsOf } from './mechanisms';
-import type { Mechanism, Outcome, Request, Stage, Verdict } from './stage';
+import type { Judgement, Mechanism, Outcome, Request, Stage, Verdict } from './stage';
 
 export interface Step extends Outcome {
   stage: string;
@@ -16,20 +16,26 @@ export interface Admission extends Request {
 }
 
 /** A denial outranks a doubt. */
-export function worstVerdict(outcomes: readonly { verdict: Verdict }[]): Verdict {
-  if (outcomes.some(({ verdict }) => verdict === 'denied')) return 'denied';
-  return outcomes.some(({ verdict }) => verdict === 'unknown') ? 'unknown' : 'allowed';
+function record(admission: Admission, stage: string, outcome: Outcome): void {
+  admission.steps.push({ stage, ...outcome });
+  admission.pod = outcome.pod ?? admission.pod;
+  admission.isFinal &&= !outcome.leavesUnknownDefaults;
+  admission.isExempt ||= outcome.exempts === true;
+  if (outcome.verdict !== 'allowed' && admission.verdict !== 'denied' && !outcome.isAdvisory)
+    admission.verdict = outcome.verdict;
 }
 
 /** One cluster's admission chain. */
 export class Chain {
   private readonly prepared: [string, (namespace: Namespace) => Stage][];
+  private readonly judges: ((namespace: Namespace | undefined) => Judgement[])[];
 
   constructor(
     readonly cluster: Cluster,
     readonly mechanisms: readonly Mechanism[] = mechanismsOf(cluster),
   ) {
     this.prepared = mechanisms.map((mechanism) => [mechanism.id, mechanism.prepare(cluster)]);
+    this.judges = mechanisms.flatMap(({ judgeObjects }) => judgeObjects?.(cluster) ?? []);
   }
 
   /** One that the snapshot lacks is taken to be new. */
@@ -59,16 +65,17 @@ export class Chain {
         verdict: 'allowed',
       };
       for (const { id, stage } of stages) {
-        const outcome = stage(admission);
-        if (!outcome) continue;
-        admission.steps.push({ stage: id, ...outcome });
-        admission.pod = outcome.pod ?? admission.pod;
-        admission.isFinal &&= !outcome.leavesUnknownDefaults;
-        admission.isExempt ||= outcome.exempts === true;
+        const result = stage(admission);
+        if (Array.isArray(result)) for (const outcome of result) record(admission, id, outcome);
+        else if (result) record(admission, id, result);
       }
-      admission.verdict = worstVerdict(admission.steps);
       return admission;
     };
+  }
+
+  /** What policies have against a namespace's objects other than pods, or else against the cluster-wide ones. */
+  judgeObjects(name?: string): Judgement[] {
+    return this.judges.flatMap((judge) => judge(name === undefined ? undefined : this.namespace(name)));
   }
 
   /** Every pod that the namespace's workloads may make next. */

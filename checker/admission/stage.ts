@@ -6,7 +6,8 @@ import type { Pod } from '../k8s/pod';
 import type { Violation } from '../pss/evaluate';
 import type { Standard } from '../pss/levels';
 import type { Grant } from '../rbac';
-import type { NamespaceReport, Problem, Report, Switch } from '../report/types';
+import type { Finding, NamespaceReport, Problem, Report, Switch } from '../report/types';
+import type { Extras } from '../snapshot/extras';
 import type { Workload } from '../workloads/types';
 import type { Variant } from '../workloads/variants';
 
@@ -30,6 +31,11 @@ export interface Outcome {
   message?: string;
   /** The policy or standard that decided. */
   policy?: string;
+  binding?: string;
+  /** The change adds or edits the policy, so a doubt is its doing even if there was one before. */
+  isChanged?: boolean;
+  /** For an unknown verdict: the policy could only warn. */
+  isAdvisory?: boolean;
   violations?: Violation[];
   /** From a stage that changes pods: the pod that later stages see. */
   pod?: Pod;
@@ -52,13 +58,17 @@ export interface Choice {
 }
 
 /** Gives nothing for a pod that it has no say in. */
-export type Stage = (request: Request) => Outcome | undefined;
+export type Stage<Result = Outcome | Outcome[]> = (request: Request) => Result | undefined;
 
 /** One way in which a cluster admits pods. */
 export interface Mechanism {
   id: string;
   /** Does the work that is needed once for a cluster. */
   prepare(cluster: Cluster): (namespace: Namespace) => Stage;
+  /** What it reads of a snapshot, beyond what pod security does. */
+  needs?(cluster: Cluster): Extras & { detail: boolean };
+  /** For a mechanism that judges more than pods. Without a namespace, it gives the cluster-wide objects. */
+  judgeObjects?(cluster: Cluster): (namespace: Namespace | undefined) => Judgement[];
   /** Takes out of stored pods what this mechanism put into them. */
   restore?(cluster: Cluster): Cluster;
   /** What the platform's own controllers make of a change. */
@@ -73,6 +83,15 @@ export interface Mechanism {
   targetOf?(cluster: Cluster, namespace: Namespace): Target | undefined;
   describeNamespace?(cluster: Cluster, namespace: Namespace): Partial<NamespaceReport>;
   describeCluster?(cluster: Cluster, namespaces: readonly NamespaceReport[]): Partial<Report>;
+}
+
+/** What a policy has against an object other than a pod. */
+export interface Judgement extends Pick<Outcome, 'isChanged' | 'isAdvisory'> {
+  /** Equal for one object before and after a change. */
+  identity: string;
+  /** The snapshot lacks it, and it makes no pods. */
+  isIncidental: boolean;
+  finding: Finding;
 }
 
 export interface Concern extends Problem {

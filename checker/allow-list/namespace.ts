@@ -1,5 +1,5 @@
 import { COMPARE_OPTIONS, SYNC_OPTIONS, TRACKING_ID } from '../k8s/argocd';
-import { CARRIED, CHART, ENFORCED_BEFORE } from '../k8s/marks';
+import { CARRIED, CHART, ENFORCED_BEFORE, EXCEPTIONS } from '../k8s/marks';
 import { type DeclaredKeys, LAST_APPLIED, type Namespace } from '../k8s/namespace';
 import { isRecord, type ManagedFieldsEntry, type Manifest, type StringMap } from '../k8s/objects';
 import { MINIMAL_STANDARD } from '../openshift/ownership';
@@ -25,6 +25,7 @@ import {
 const ANNOTATIONS = new Set([
   CHART,
   ENFORCED_BEFORE,
+  EXCEPTIONS,
   COMPARE_OPTIONS,
   SYNC_OPTIONS,
   TRACKING_ID,
@@ -102,7 +103,7 @@ function declarationsOf(
   // A dump without managedFields does not show a server-side apply, so each of ours notes what it carries.
   const noted = checkDeclared(parsedAnnotation(annotations, CARRIED), 'security');
   const byOthers = applies.filter((keys) => !keys.annotations?.includes(CHART));
-  const ours = { labels: [...POD_SECURITY_LABELS], annotations: [ENFORCED_BEFORE] };
+  const ours = { labels: [...POD_SECURITY_LABELS], annotations: [ENFORCED_BEFORE, EXCEPTIONS] };
   return { $declared: union([...applies, noted, ours]), $carried: union([...byOthers, noted]) };
 }
 

@@ -4,7 +4,7 @@ import type { KubeObject, ObjectMeta } from '../k8s/objects';
 import { POD_SECURITY_GATE } from '../openshift/feature-gate';
 import { selector } from './controller';
 import { kubewardenShapes } from './kubewarden';
-import { labels, metadataOf, objectOf } from './metadata';
+import { metadataOf, objectOf } from './metadata';
 import { seLinuxOptions } from './pod';
 import {
   flag,
@@ -17,13 +17,16 @@ import {
   reducerOf,
   type Shape,
   text,
+  textMap,
   texts,
 } from './shape';
 
 const PSP_ANNOTATION =
   /^((seccomp|apparmor)\.security\.\w+\.kubernetes\.io\/(allowed|default)Profile|serviceaccount\.cluster\.cattle\.io\/pod-security|podsecuritypolicy\.rbac\.user\.cattle\.io\/)/;
 
-export const policyMetadata = metadataOf((key) => key.startsWith(MARK_PREFIX) || PSP_ANNOTATION.test(key), { labels });
+export const policyMetadata = metadataOf((key) => key.startsWith(MARK_PREFIX) || PSP_ANNOTATION.test(key), {
+  labels: textMap,
+});
 
 const ranges = list(record({ min: integer, max: integer }));
 

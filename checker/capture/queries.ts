@@ -1,8 +1,10 @@
 // Which objects to ask for, where a capture wants only some of a kind.
+
 import { type KindInfo, SERVICE } from '../k8s/kinds';
 import { isLabelValue } from '../k8s/names';
 import type { KubeObject } from '../k8s/objects';
 import { type LabelSelector, requirementsOf } from '../k8s/selector';
+import { SERVICE_LABELS } from '../kubewarden/service-labels';
 import type { ParamRef } from '../vap/types';
 import { pathOfGroup } from './discovery';
 
@@ -39,9 +41,6 @@ function selectorText(selector: LabelSelector | undefined): string {
 export function paramsQuery(kind: KindInfo, { namespace, name, selector }: ParamRef): Query {
   return { kind, namespace, name, selector };
 }
-
-/** The label of a policy server's Service and the start of its value, in Kubewarden today and before. */
-const SERVICE_LABELS = { 'app.kubernetes.io/instance': 'policy-server-', app: 'kubewarden-policy-server-' };
 
 export function policyServerServices(servers: readonly KubeObject[]): Query[] {
   return Object.entries(SERVICE_LABELS).flatMap(([key, prefix]): Query[] => {

@@ -1,10 +1,11 @@
 import type { Admission } from '../admission/chain';
+import type { Judgement } from '../admission/stage';
 import { identityOf } from '../k8s/objects';
 import { byOwner, findingsOf, type Remark, remarksOn } from '../report/findings';
 import type { ChangeReport } from '../report/types';
 import { groupBy } from '../support/collections';
 
-type Effects = Pick<ChangeReport, 'newlyRejected' | 'undecided' | 'alreadyRejected' | 'newlyAdmitted'>;
+export type Effects = Pick<ChangeReport, 'newlyRejected' | 'undecided' | 'alreadyRejected' | 'newlyAdmitted'>;
 
 /** One pod under the change, and the pod that it takes the place of. */
 export interface Pair {
@@ -54,6 +55,26 @@ function newDoubts({ now, before }: Pair): Remark[] {
   const known = before ? remarksOn(before) : [];
   return remarksOn(now).filter(
     ({ verdict, step, message }) =>
-      verdict === 'unknown' && !known.some((old) => old.step.stage === step.stage && old.message === message),
+      verdict === 'unknown' &&
+      !step.isAdvisory &&
+      (step.isChanged || !known.some((old) => old.step.stage === step.stage && old.message === message)),
   );
+}
+
+/** The same, for objects other than pods. Their denials are kept apart, as pods restart whatever is said of their owner. */
+export function objectEffects(
+  today: readonly Judgement[],
+  changed: readonly Judgement[],
+): Omit<Effects, 'newlyAdmitted'> {
+  const effects: Effects = { newlyRejected: [], undecided: [], alreadyRejected: [], newlyAdmitted: [] };
+  const earlier = groupBy(today, ({ identity }) => identity);
+  for (const { identity, finding, isChanged, isAdvisory, isIncidental } of changed) {
+    const before = earlier.get(identity)?.map((each) => each.finding) ?? [];
+    const wasDenied = before.some(({ verdict }) => verdict === 'denied');
+    if (finding.verdict === 'denied') (wasDenied ? effects.alreadyRejected : effects.newlyRejected).push(finding);
+    if (finding.verdict !== 'unknown' || isAdvisory || wasDenied) continue;
+    if (isChanged || !(isIncidental || before.some(({ message }) => message === finding.message)))
+      effects.undecided.push(finding);
+  }
+  return effects;
 }

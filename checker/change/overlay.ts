@@ -17,6 +17,8 @@ export interface Change {
   charts: ReadonlySet<string>;
   /** Replaces the cluster's defaults and exemptions. */
   podSecurity?: PodSecurityConfiguration;
+  /** The minor version that the server is upgraded to. Every pin moves with it. */
+  upgradeTo?: number;
 }
 
 /** The cluster once Argo CD has synced the change. */
@@ -64,7 +66,7 @@ function applied({ metadata }: Namespace, live: Namespace | undefined): Namespac
 
 function withObjects(cluster: Cluster, added: KubeObject[], charts: ReadonlySet<string>): Cluster['objects'] {
   const byKind = groupBy(added, groupKind);
-  const isPruned = (object: KubeObject): boolean => charts.has(object.metadata.annotations?.[CHART] ?? '');
+  const isPruned = (object: KubeObject): boolean => isFrom(charts, object);
   const objects = new Map(cluster.objects);
   for (const kind of unique([...objects.keys(), ...byKind.keys()])) {
     const live = objects.get(kind) ?? [];
@@ -99,4 +101,14 @@ function withWorkloads(cluster: Cluster, added: Workload[]): Cluster['workloads'
 function proposed(twins: readonly Workload[]): Workload {
   const [template, ...revisions] = twins.flatMap(({ template, pods }) => template ?? pods);
   return { ...(twins[0] as Workload), template, revisions, pods: [], isProposed: true };
+}
+
+/** The objects of the snapshot that Argo CD will delete. */
+export function prunedBy({ objects }: Cluster, { manifests, charts }: Change): KubeObject[] {
+  const kept = new Set(manifests.map(identityOf));
+  return [...objects.values()].flat().filter((object) => isFrom(charts, object) && !kept.has(identityOf(object)));
+}
+
+function isFrom(charts: ReadonlySet<string>, { metadata }: KubeObject): boolean {
+  return charts.has(metadata.annotations?.[CHART] ?? '');
 }

@@ -20,8 +20,8 @@ const VALIDATORS: Record<string, (manifest: Manifest, cluster: Cluster) => strin
     (require('../scc/validate') as typeof import('../scc/validate')).sccProblems(manifest),
   [keyOf(KINDS.psp)]: (manifest) =>
     (require('../psp/validate') as typeof import('../psp/validate')).pspProblems(manifest),
-  [keyOf(KINDS.admissionPolicy)]: (manifest) =>
-    (require('../vap/validate') as typeof import('../vap/validate')).policyProblems(manifest),
+  [keyOf(KINDS.admissionPolicy)]: (manifest, { server }) =>
+    (require('../vap/validate') as typeof import('../vap/validate')).policyProblems(manifest, server),
   [keyOf(KINDS.admissionPolicyBinding)]: (manifest) =>
     (require('../vap/validate') as typeof import('../vap/validate')).bindingProblems(manifest),
   ...Object.fromEntries(

@@ -1,5 +1,7 @@
 import type { Admission, Chain } from '../admission/chain';
+import type { Judgement } from '../admission/stage';
 import { hasUnknownLabels } from '../cluster/evidence';
+import { exceptionProblems, holdingOf, narrowsExceptions } from '../exceptions/review';
 import { KNOWN_KINDS } from '../k8s/kinds';
 import { CHART } from '../k8s/marks';
 import { groupKind, type Manifest } from '../k8s/objects';
@@ -8,11 +10,12 @@ import { areEquivalent } from '../pss/evaluate';
 import { levelLabel } from '../pss/labels';
 import { describeStandard } from '../pss/levels';
 import { standardInForce } from '../pss/stage';
-import type { ChangeReport } from '../report/types';
-import { capturesIn } from '../report/wording';
+import { distinct } from '../report/findings';
+import type { ChangeReport, Finding, Problem } from '../report/types';
+import { capturesIn, workloadsIn } from '../report/wording';
 import { groupBy } from '../support/collections';
-import { abridged } from '../support/text';
-import { effectsOf, pairsOf } from './compare';
+import { abridged, counted } from '../support/text';
+import { type Effects, effectsOf, objectEffects, pairsOf } from './compare';
 import type { Change } from './overlay';
 import { type Freshness, isNamespaced, isTightening, manifestProblems, whyUnproven } from './problems';
 
@@ -23,11 +26,12 @@ export interface ChangeOptions {
   chart?: string;
   /** The cluster-wide Pod Security settings to come. */
   podSecurity?: PodSecurityConfiguration;
+  upgradeTo?: number;
 }
 
 export function changeOf(
   manifests: readonly Manifest[],
-  { defaultNamespace, chart, podSecurity }: ChangeOptions,
+  { defaultNamespace, chart, podSecurity, upgradeTo }: ChangeOptions,
 ): Change {
   const placed = manifests.map((manifest) => {
     // The server ignores a namespace on a cluster-wide object.
@@ -41,7 +45,15 @@ export function changeOf(
   });
   const charts =
     chart === undefined ? manifests.flatMap(({ metadata }) => metadata.annotations?.[CHART] || []) : [chart];
-  return { manifests: placed, charts: new Set(charts), podSecurity };
+  return { manifests: placed, charts: new Set(charts), podSecurity, upgradeTo };
+}
+
+/** What the caller itself has found in a change, or knows of it. */
+export interface Findings {
+  problems?: Problem[];
+  notes?: Problem[];
+  /** The admission policies or bindings whose unknown verdicts do not stop the change. */
+  acceptUnknown?: readonly string[];
 }
 
 /** Gathers what a change does, a namespace at a time. */
@@ -69,13 +81,22 @@ export class Review {
   }
 
   /** `admissions` are all of the namespace's, under the change. */
-  add(namespace: string, admissions: readonly Admission[]): void {
+  add(namespace: string, admissions: readonly Admission[], judgements: readonly Judgement[]): void {
     const { before, after, report } = this;
     const from = standardInForce(before.cluster, before.namespace(namespace));
     const to = standardInForce(after.cluster, after.namespace(namespace));
     if (from.level !== to.level || !areEquivalent(from, to)) report.levels.push({ namespace, from, to });
-    const cause = isTightening(from, to) && whyUnproven(before.cluster, namespace, this.freshness);
-    if (cause) this.unproven.push({ namespace, cause: `cannot tighten to ${describeStandard(to)}: ${cause}` });
+    const [was, is] = [holdingOf(before, namespace), holdingOf(after, namespace)];
+    const tightens = isTightening(was.standard, is.standard) || narrowsExceptions(was, is);
+    const cause = tightens && whyUnproven(before.cluster, namespace, this.freshness);
+    if (cause) this.unproven.push({ namespace, cause: `cannot tighten to ${describeStandard(is.standard)}: ${cause}` });
+    for (const message of exceptionProblems(
+      was,
+      is,
+      after.namespace(namespace).$applied !== undefined,
+      this.freshness.now,
+    ))
+      this.unproven.push({ namespace, cause: message });
     const isLabelled = after.namespace(namespace).metadata.labels?.[levelLabel('enforce')] !== undefined;
     const hasArrivals = admissions.some(({ workload }) => workload.isProposed);
     if (hasArrivals && !isLabelled && hasUnknownLabels(before.cluster, namespace))
@@ -85,17 +106,32 @@ export class Review {
     const effects = effectsOf(namespace, pairs);
     for (const { switches } of after.mechanisms)
       for (const each of switches?.(namespace, pairs) ?? []) report.switches.push(each);
-    for (const finding of effects.newlyRejected) report.newlyRejected.push(finding);
-    for (const finding of effects.undecided) report.undecided.push(finding);
-    for (const finding of effects.alreadyRejected) report.alreadyRejected.push(finding);
     for (const workload of effects.newlyAdmitted) report.newlyAdmitted.push(workload);
+    this.record(effects, objectEffects(before.judgeObjects(namespace), judgements));
   }
 
-  finish({ problems = [], notes = [] }: Partial<Pick<ChangeReport, 'problems' | 'notes'>>): ChangeReport {
+  addClusterWide(judgements: readonly Judgement[]): void {
+    this.record(objectEffects(this.before.judgeObjects(), judgements));
+  }
+
+  private record(...effects: Omit<Effects, 'newlyAdmitted'>[]): void {
+    for (const list of ['newlyRejected', 'undecided', 'alreadyRejected'] as const)
+      for (const finding of distinct(effects.flatMap((each) => each[list]))) this.report[list].push(finding);
+  }
+
+  finish({ problems = [], notes = [], acceptUnknown = [] }: Findings): ChangeReport {
     const [today, changed] = [this.before.cluster, this.after.cluster];
     const report = { ...this.report, problems: [...problems, ...this.report.problems], notes: [...notes] };
     for (const { blocks, ...concern } of this.after.mechanisms.flatMap(({ review }) => review?.(today, changed) ?? []))
       (blocks ? report.problems : report.notes).push(concern);
+    const isAccepted = ({ policy = '', binding = '' }: Finding): boolean =>
+      acceptUnknown.includes(policy) || acceptUnknown.includes(binding);
+    for (const [policy, group] of groupBy(report.undecided.filter(isAccepted), (finding) => finding.policy ?? ''))
+      report.notes.push({
+        subject: policy,
+        message: `its effect on ${counted(workloadsIn(group), 'object')} is unknown, and that is accepted`,
+      });
+    report.undecided = report.undecided.filter((finding) => !isAccepted(finding));
     const doubt = whyUnproven(today, undefined, this.freshness);
     const tightened = doubt ? this.after.mechanisms.flatMap((each) => each.tightened?.(today, changed) ?? []) : [];
     if (tightened.length > 0)

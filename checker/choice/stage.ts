@@ -9,7 +9,7 @@ import { abridged } from '../support/text';
 import type { Decide, Scheme } from './scheme';
 import { hasKnownCreator, Usable } from './usable';
 
-export function choosingStage(scheme: Scheme, cluster: Cluster): (namespace: Namespace) => Stage {
+export function choosingStage(scheme: Scheme, cluster: Cluster): (namespace: Namespace) => Stage<Outcome> {
   const missing = whyAccessUnknown(cluster, scheme.id);
   return (namespace) => {
     const decide = scheme.deciderIn(cluster, namespace);

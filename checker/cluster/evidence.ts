@@ -1,4 +1,4 @@
-import { BUILT_IN_CONTROLLERS } from '../k8s/kinds';
+import { isWorkloadKind } from '../k8s/kinds';
 import { getOrAdd, groupBy } from '../support/collections';
 import type { Cluster, Facts, Gap } from './types';
 
@@ -15,7 +15,6 @@ export function ageOf({ facts }: Cluster, now: Date): number | undefined {
 /** What the snapshot as a whole lacks, beyond the gaps that its header lists. */
 export function missingKinds({ listed, unread }: Facts, counts: { namespaces: number; workloads: number }): Gap[] {
   const causes: string[] = [];
-  const isWorkloadKind = (kind: string): boolean => kind === 'Pod' || BUILT_IN_CONTROLLERS.has(kind);
   const refused = unread.filter((kind) => kind === 'Namespace' || isWorkloadKind(kind));
   if (refused.length > 0) causes.push(`the capture could not list ${refused.join(', ')}`);
   else if (counts.namespaces === 0) causes.push('the input holds no Namespace objects, so their labels are missing');

@@ -6,3 +6,6 @@ export const INSTANCE_LABELS: readonly string[] = ['argocd.argoproj.io/instance'
 
 /** Argo CD ignores a whole file that holds this text anywhere. */
 export const SKIP_FILE_DIRECTIVE = '+argocd:skip-file-rendering';
+
+/** By default, Argo CD refuses a folder whose manifests come to more. */
+export const MAX_MANIFEST_BYTES = 10_000_000;

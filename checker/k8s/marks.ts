@@ -9,3 +9,9 @@ export const CARRIED = `${MARK_PREFIX}carried`;
 
 /** The enforce label that a Namespace had before ours took its place: `level:version`, or `none`. */
 export const ENFORCED_BEFORE = `${MARK_PREFIX}enforced-before`;
+
+/** A Namespace's exceptions and the standard that they are exceptions to, as JSON. */
+export const EXCEPTIONS = `${MARK_PREFIX}exceptions`;
+
+/** Marks a policy that is generated from exceptions. */
+export const GUARD = `${MARK_PREFIX}guard`;

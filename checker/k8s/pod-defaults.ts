@@ -10,7 +10,7 @@ import {
   SECCOMP_POD_ANNOTATION,
 } from './pod';
 
-const LAST_TO_COPY_SECCOMP_ANNOTATIONS = 26;
+export const LAST_TO_COPY_SECCOMP_ANNOTATIONS = 26;
 const FIRST_WITH_APPARMOR_FIELD = 30;
 
 /** On the host's network, a port without `hostPort` takes its `containerPort`. */

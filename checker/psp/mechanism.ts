@@ -1,5 +1,6 @@
 import type { Mechanism, Stage } from '../admission/stage';
 import { choosingMechanism } from '../choice/mechanism';
+import { choosingStage } from '../choice/stage';
 import type { Cluster } from '../cluster/types';
 import type { Namespace } from '../k8s/namespace';
 import { driftOf, rancherConflicts } from '../rancher/drift';
@@ -15,7 +16,7 @@ const choosing = choosingMechanism(pspScheme);
  */
 function cautiousStage(cluster: Cluster): (namespace: Namespace) => Stage {
   if (!cluster.base) return () => () => undefined;
-  const stagesIn = [cluster.base, cluster].map(choosing.prepare);
+  const stagesIn = [cluster.base, cluster].map((each) => choosingStage(pspScheme, each));
   return (namespace) => {
     const stages = stagesIn.map((stageIn) => stageIn(namespace));
     return (request) => {

@@ -7,6 +7,7 @@ import {
   type Pod,
   type PodSpec,
 } from '../k8s/pod';
+import type { Permit } from './permits';
 
 /** One field that a check objects to. */
 export interface Offence {
@@ -52,6 +53,8 @@ export interface Revision {
   /** The first minor version that it applies to. */
   since: number;
   rule: Rule;
+  /** The same rule in CEL, true also where a permit lifts it. */
+  cel(): string;
   /** Pods that this revision lets pass unexamined. */
   spares?: 'windows' | 'userNamespace';
 }
@@ -61,6 +64,8 @@ export interface Check {
   level: 'baseline' | 'restricted';
   /** The baseline check that this one stands in for at the restricted level. */
   replaces?: string;
+  /** What would lift the check for this offence. */
+  permitFor(offence: Offence): Permit;
   /** Oldest first. */
   revisions: Revision[];
 }

@@ -1,14 +1,17 @@
 import type { Admission, Chain } from '../admission/chain';
-import type { Target } from '../admission/stage';
+import type { Judgement, Target } from '../admission/stage';
 import { gapsOf } from '../cluster/evidence';
 import type { Cluster } from '../cluster/types';
+import { meeting, narrowestExceptions } from '../exceptions/needs';
+import { BEYOND_EXCEPTIONS, recordOf } from '../exceptions/record';
 import { isSystemNamespace, type Namespace } from '../k8s/namespace';
 import { levelLabel, strictestLabelled } from '../pss/labels';
-import { isStricter, type Level, type Standard, versionOn } from '../pss/levels';
+import { isStricter, versionOn } from '../pss/levels';
 import { isExempt, podSecurityAdmission, standardInForce } from '../pss/stage';
-import { byOwner, findingsOf, fullestMessage, mergedViolations, remarksOn } from '../report/findings';
-import type { NamespaceReport, Status, WorkloadReport } from '../report/types';
+import { byOwner, distinct, findingsOf, remarksOn } from '../report/findings';
+import type { NamespaceReport, Status } from '../report/types';
 import { unique } from '../support/collections';
+import { shortfallOf } from './shortfall';
 import { Verdicts } from './verdicts';
 
 export function targetOf({ cluster, mechanisms }: Chain, namespace: Namespace): Target {
@@ -28,7 +31,13 @@ export function missingEvidence(cluster: Cluster, name: string): string[] {
 }
 
 /** `admissions` are all of the namespace's. */
-export function assess(chain: Chain, name: string, admissions: readonly Admission[]): NamespaceReport {
+export function assess(
+  chain: Chain,
+  name: string,
+  admissions: readonly Admission[],
+  judgements: readonly Judgement[] = [],
+  now = new Date(),
+): NamespaceReport {
   const { cluster } = chain;
   const namespace = chain.namespace(name);
   const { unknown: targetDoubt, ...target } = targetOf(chain, namespace);
@@ -46,9 +55,25 @@ export function assess(chain: Chain, name: string, admissions: readonly Admissio
   const owners = byOwner(admissions, (admission) => admission);
   const remarks = admissions.flatMap(remarksOn).filter(({ step }) => step.stage !== podSecurityAdmission.id);
 
+  const record = recordOf(namespace);
+  const exceptions =
+    record &&
+    (require('../exceptions/standing') as typeof import('../exceptions/standing')).describeExceptions(
+      chain,
+      name,
+      record,
+      admissions,
+      now,
+    );
+  const standards = isStricter(enforced.level, target.level) ? [enforced, target] : [target, enforced];
+  const isMet = record?.exceptions.map(meeting) ?? [];
+  const shortfalls = owners.flatMap(([owner, group]) => shortfallOf(owner, group, verdicts, standards, isMet) ?? []);
+  const breaksGuard =
+    exceptions && (!exceptions.isEnforced || remarks.some(({ message }) => message.includes(BEYOND_EXCEPTIONS)));
+
   let status: Status = isLabelled ? 'enforced' : 'ready';
   if (gaps.length > 0 || doubts.length > 0) status = 'unknown';
-  if (violates) status = 'violating';
+  if (violates || breaksGuard) status = 'violating';
   if (isExempt(cluster, name)) status = 'exempt';
 
   return {
@@ -60,36 +85,11 @@ export function assess(chain: Chain, name: string, admissions: readonly Admissio
     // More workloads could only lower the level.
     strictestPassing: gaps.length === 0 || passing === 'privileged' ? passing : null,
     workloadCount: owners.length,
-    workloads: owners.flatMap(([owner, group]) =>
-      shortfallOf(
-        owner,
-        group,
-        verdicts,
-        isStricter(enforced.level, target.level) ? [enforced, target] : [target, enforced],
-      ),
-    ),
-    findings: findingsOf(name, remarks),
+    workloads: shortfalls.map(({ report }) => report),
+    suggestedExceptions: narrowestExceptions(shortfalls.flatMap(({ unmet }) => unmet)),
+    exceptions,
+    findings: distinct([...findingsOf(name, remarks), ...judgements.map(({ finding }) => finding)]),
     unknowns: [...gaps, ...unique(doubts)],
     ...Object.assign({}, ...chain.mechanisms.map(({ describeNamespace }) => describeNamespace?.(cluster, namespace))),
   };
-}
-
-function shortfallOf(
-  owner: { kind: string; name: string },
-  admissions: Admission[],
-  verdicts: Verdicts,
-  standards: Standard[],
-): WorkloadReport[] {
-  for (const standard of standards) {
-    const faults = admissions
-      .map((admission) => ({ variant: admission.variant, ...verdicts.of(admission, standard) }))
-      .filter(({ verdict }) => verdict === 'denied');
-    if (faults.length === 0) continue;
-    const baseline: Standard = { level: 'baseline', version: standard.version };
-    const passes: Level = admissions.some((admission) => verdicts.of(admission, baseline).verdict === 'denied')
-      ? 'privileged'
-      : 'baseline';
-    return [{ ...owner, standard, message: fullestMessage(faults), passes, violations: mergedViolations(faults) }];
-  }
-  return [];
 }

@@ -1,7 +1,8 @@
 import { Chain } from '../admission/chain';
 import { mechanismsOf } from '../admission/mechanisms';
 import { type Change, overlay } from '../change/overlay';
-import { Review } from '../change/review';
+import { type Findings, Review } from '../change/review';
+import { upgraded, withUpgradeNotes } from '../change/upgrade';
 import { ageOf, DEFAULT_MAX_AGE_DAYS } from '../cluster/evidence';
 import { type Cluster, namespaceNames } from '../cluster/types';
 import { formatKubeVersion } from '../k8s/version';
@@ -9,24 +10,21 @@ import { NEWEST_KNOWN_VERSION } from '../pss/levels';
 import { assess } from '../readiness/assess';
 import { InputError } from '../support/errors';
 import { matcherOf } from '../support/patterns';
-import type { NamespaceReport, Problem, Report, SnapshotSummary } from './types';
+import type { NamespaceReport, Report, SnapshotSummary } from './types';
 
-export interface ReportOptions {
+export interface ReportOptions extends Findings {
   change?: Change;
   /** How old a captured snapshot may be and still justify tightening. */
   maxAgeDays?: number;
   /** Patterns for the namespaces to report on. A change is always judged whole. */
   namespaces?: readonly string[];
-  /** What the caller itself has found in the change. */
-  problems?: Problem[];
-  notes?: Problem[];
   now?: Date;
 }
 
 export function buildReport(cluster: Cluster, options: ReportOptions = {}): Report {
   const { change, maxAgeDays = DEFAULT_MAX_AGE_DAYS, now = new Date() } = options;
   const today = new Chain(cluster);
-  const chain = change ? new Chain(settled(overlay(cluster, change))) : today;
+  const chain = change ? new Chain(settled(upgraded(overlay(cluster, change), change.upgradeTo))) : today;
   const review = change && new Review(today, chain, change, { now, maxAgeDays });
   const names = namespaceNames(chain.cluster);
   const shown = new Set(options.namespaces ? matching(names, options.namespaces) : names);
@@ -34,14 +32,18 @@ export function buildReport(cluster: Cluster, options: ReportOptions = {}): Repo
   const namespaces = names.flatMap((name) => {
     if (!review && !shown.has(name)) return [];
     const admissions = chain.admitAll(name);
-    review?.add(name, admissions);
-    return shown.has(name) ? [assess(chain, name, admissions)] : [];
+    const judgements = chain.judgeObjects(name);
+    review?.add(name, admissions, judgements);
+    return shown.has(name) ? [assess(chain, name, admissions, judgements, now)] : [];
   });
+  const clusterWide = chain.judgeObjects();
+  review?.addClusterWide(clusterWide);
   return {
     formatVersion: 1,
     snapshot: describeSnapshot(cluster, now),
     summary: summaryOf(namespaces),
-    change: review?.finish(options),
+    change: review && withUpgradeNotes(review.finish(options), cluster, change?.upgradeTo),
+    findings: options.namespaces ? [] : clusterWide.map(({ finding }) => finding),
     ...Object.assign(
       {},
       ...chain.mechanisms.map(({ describeCluster }) => describeCluster?.(chain.cluster, namespaces)),

@@ -1,5 +1,9 @@
 // Turns what is known of each pod into what is said of each workload.
+
 import type { Admission, Step } from '../admission/chain';
+import { obstacleTo } from '../fix/obstacles';
+import { fixFor } from '../fix/remedy';
+import { containersOf, type Pod } from '../k8s/pod';
 import type { Violation } from '../pss/evaluate';
 import { groupBy, uniqueBy } from '../support/collections';
 import { topOf } from '../workloads/join';
@@ -31,15 +35,31 @@ export function mergedViolations(faults: readonly Faults[]): ViolationReport[] {
     ({ message = '', violations = [] }) => message + violations.map(({ value }) => value).join(),
   );
   const reports = distinct.flatMap(({ variant, violations = [] }) =>
-    violations.map(({ check, reason, container, field, value }): ViolationReport => {
+    violations.map((violation): ViolationReport => {
+      const { check, reason, container, field, value } = violation;
       const injected = (container !== undefined && variant.injected.includes(container)) || undefined;
-      return { check, reason, container, field, value, origin: variant.origin, injected };
+      return {
+        check,
+        reason,
+        container,
+        field,
+        value,
+        origin: variant.origin,
+        injected,
+        fix: fixIn(variant.pod, violation),
+      };
     }),
   );
   if (distinct.length < 2) return reports;
   return uniqueBy(reports, ({ check, container, field, value }) =>
     [check, container, field.replace(/\[\d+\]/g, ''), value].join(),
   );
+}
+
+function fixIn(pod: Pod, violation: Violation): unknown {
+  const fix = fixFor(violation);
+  const container = fix && containersOf(pod.spec).find(({ name }) => name === violation.container);
+  return container && !obstacleTo(violation.check, container, pod) ? fix.value : undefined;
 }
 
 /** The message that names the most faults. */
@@ -80,16 +100,21 @@ export function findingsOf(namespace: string, remarks: readonly Remark[]): Findi
         message,
         violations: step.violations,
       }));
-      const policy = verdict === 'warned' ? undefined : step.policy;
       return {
         namespace,
         ...owner,
         verdict,
         stage: step.stage,
-        policy,
+        policy: step.policy,
+        binding: step.binding,
         message: fullestMessage(faults),
         violations: mergedViolations(faults),
       };
     });
   });
+}
+
+/** A policy often says the same of a controller and of its pods. */
+export function distinct(findings: readonly Finding[]): Finding[] {
+  return uniqueBy(findings, ({ kind, name, verdict, message }) => `${kind}/${name}/${verdict}/${message}`);
 }

@@ -158,6 +158,8 @@ export interface Finding {
 export interface ChangeReport {
   /** False if anything is newly rejected, undecided or switched by accident, or there is a problem. */
   safe: boolean;
+  /** Set where the change is, or includes, an upgrade to this version. */
+  upgradeTo?: string;
   newlyRejected: Finding[];
   /** Admitted today, and with the change no longer known to be. */
   undecided: Finding[];

@@ -1,9 +1,12 @@
 // What every format says the same way.
+import { permitsOf } from '../exceptions/allowances';
+import { literal } from '../support/code';
 import { groupBy, sortedBy, unique } from '../support/collections';
-import { counted } from '../support/text';
+import { abridged, counted } from '../support/text';
 import type {
   ChangeReport,
   Drift,
+  ExceptionsReport,
   FieldChange,
   Finding,
   NamespaceReport,
@@ -64,6 +67,12 @@ export function capturesIn({ switches }: Pick<ChangeReport, 'switches'>): Switch
   return switches.filter(({ accepted }) => !accepted);
 }
 
+export function acceptanceHint({ undecided }: ChangeReport): string | undefined {
+  const names = unique(undecided.flatMap(({ binding, policy }) => binding ?? policy ?? []));
+  if (names.length === 0) return undefined;
+  return `To go ahead without a verdict, set acceptUnknown: ${JSON.stringify(names)} on the cluster, or add --accept-unknown.`;
+}
+
 export function describeSwitch({ stage, from, to, accepted }: Switch): string {
   const noun = stage.toUpperCase();
   if (from === to) return `gets other defaults from the ${noun} ${to}`;
@@ -80,18 +89,19 @@ export function describeFieldChange({ container, field, from, to }: FieldChange)
 export function describeChange(change: ChangeReport): string {
   const { safe, newlyRejected, undecided, problems } = change;
   const captures = capturesIn(change);
-  if (safe) return 'The change rejects no workload that is admitted today.';
+  const subject = change.upgradeTo ? `The upgrade to ${change.upgradeTo}` : 'The change';
+  if (safe) return `${subject} rejects no workload that is admitted today.`;
   const causes = [
     newlyRejected.length > 0 && `it would reject ${counted(workloadsIn(newlyRejected), 'workload')}`,
     undecided.length > 0 && `its effect on ${counted(workloadsIn(undecided), 'workload')} is unknown`,
     captures.length > 0 && `it would move ${counted(workloadsIn(captures), 'workload')} to another policy`,
     problems.length > 0 && `it has ${counted(problems.length, 'problem')}`,
   ];
-  return `The change is not safe: ${causes.filter(Boolean).join(', and ')}.`;
+  return `${subject} is not safe: ${causes.filter(Boolean).join(', and ')}.`;
 }
 
 /** `container "app": securityContext.privileged is true`. */
-export function describeViolation({ container, field, value, origin, injected }: ViolationReport): string {
+export function describeViolation({ container, field, value, origin, injected, fix }: ViolationReport): string {
   const owner = container === undefined ? '' : `${injected ? 'injected ' : ''}container "${container}": `;
   const path = container === undefined ? field : field.replace(/^spec\.\w+\[\d+\]\./, '');
   const state =
@@ -100,7 +110,7 @@ export function describeViolation({ container, field, value, origin, injected }:
         ? 'lacks "ALL"'
         : 'is not set'
       : `${path.endsWith('.add') ? 'has' : 'is'} ${JSON.stringify(value)}`;
-  return `${owner}${path} ${state}${origin === 'pod' && !injected ? ' (in a running pod)' : ''}`;
+  return `${owner}${path} ${state}${origin === 'pod' && !injected ? ' (in a running pod)' : ''}${fix === undefined ? '' : `; set it to ${JSON.stringify(fix)}`}`;
 }
 
 export function reasonsOf(violations: readonly ViolationReport[]): string[] {
@@ -113,14 +123,43 @@ export function reasonsOf(violations: readonly ViolationReport[]): string[] {
 
 /** Enforced below its target, because some workloads fail that. */
 export function isHeldBack({ status, workloads }: NamespaceReport): boolean {
-  return status === 'enforced' && workloads.length > 0;
+  return status === 'enforced' && workloads.some(({ excepted }) => !excepted);
+}
+
+/** `restricted, with 2 exceptions`. */
+export function describeExceptions({ standard, entries, isEnforced }: ExceptionsReport): string {
+  return `${standard.level}, with ${counted(entries.length, 'exception')}${isEnforced ? '' : ', and NOTHING ENFORCES IT'}`;
+}
+
+export function describeException(entry: ExceptionsReport['entries'][number]): string {
+  const { serviceAccount, container, image, allow, reason, owner, expires, usedBy, isExpired } = entry;
+  const scope = [container && `container ${[container].flat().join(', ')}`, image && `image ${image}`]
+    .filter(Boolean)
+    .join('; ');
+  const remarks = [
+    owner && `owner ${owner}`,
+    expires && `${isExpired ? 'EXPIRED' : 'expires'} ${expires}`,
+    usedBy.length > 0 ? `used by ${abridged(usedBy, 3)}` : 'UNUSED',
+  ];
+  return `${serviceAccount}${scope && ` (${scope})`}: ${permitsOf(allow).join(', ')}. ${reason} (${remarks.filter(Boolean).join('; ')})`;
+}
+
+/** Code for `NamespaceSecurity`, where some violation needs more than a field set. The empty reason fails until it is written. */
+export function exceptionCode({ workloads, suggestedExceptions }: NamespaceReport): string | undefined {
+  const needsOne = workloads.some(
+    ({ excepted, violations }) => !excepted && violations.some(({ fix }) => fix === undefined),
+  );
+  if (!needsOne || suggestedExceptions.length === 0) return undefined;
+  return `exceptions: ${literal(suggestedExceptions.map((each) => ({ ...each, reason: '' })))},`;
 }
 
 /** The causes, by how many namespaces each keeps from its target. */
 export function rankedCauses(namespaces: readonly NamespaceReport[]): { reason: string; namespaces: number }[] {
   const reasons = namespaces
     .filter(({ status }) => status !== 'exempt')
-    .flatMap(({ workloads }) => unique(workloads.flatMap(({ violations }) => violations.map(({ reason }) => reason))));
+    .flatMap(({ workloads }) =>
+      unique(workloads.flatMap(({ excepted, violations }) => (excepted ? [] : violations).map(({ reason }) => reason))),
+    );
   const counts = Array.from(
     groupBy(reasons, (reason) => reason),
     ([reason, all]) => ({ reason, namespaces: all.length }),

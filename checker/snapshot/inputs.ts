@@ -1,12 +1,15 @@
-import { mechanismsOf } from '../admission/mechanisms';
+import { extrasFor, mechanismsOf } from '../admission/mechanisms';
+import { type Change, overlay } from '../change/overlay';
 import type { Cluster } from '../cluster/types';
 import { type Source, sourcesOf } from '../input/sources';
+import type { EntryOptions } from './entries';
 import { loadSnapshot } from './load';
 
 /** One cluster's inputs, read when first needed and only as deeply as needed. */
 export class Inputs {
   private readonly sources: Source[];
   private shallow?: Cluster;
+  private deep?: { key: string; cluster: Cluster };
 
   constructor(
     paths: readonly string[],
@@ -17,12 +20,22 @@ export class Inputs {
 
   /** Enough for Pod Security, SCC and PSP admission. */
   get cluster(): Cluster {
-    this.shallow ??= this.load('security');
+    this.shallow ??= this.load({ depth: 'security' });
     return this.shallow;
   }
 
-  private load(depth: Cluster['depth']): Cluster {
-    const { cluster } = loadSnapshot(this.sources, { depth, kubeVersion: this.kubeVersion });
+  /** With all that the admission policies of the cluster, and of the change, may read. */
+  clusterFor(change?: Change): Cluster {
+    const { cluster } = this;
+    const extras = extrasFor(cluster, change && overlay(cluster, change));
+    if (!extras) return cluster;
+    const key = JSON.stringify(extras);
+    if (this.deep?.key !== key) this.deep = { key, cluster: this.load({ depth: 'policies', extras }) };
+    return this.deep.cluster;
+  }
+
+  private load(options: EntryOptions): Cluster {
+    const { cluster } = loadSnapshot(this.sources, { ...options, kubeVersion: this.kubeVersion });
     return mechanismsOf(cluster).reduce((each, { restore }) => restore?.(each) ?? each, cluster);
   }
 }

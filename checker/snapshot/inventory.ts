@@ -44,6 +44,7 @@ export class Inventory {
       case 'object':
         this.listed.add(groupKind(entry.object));
         this.hold({ object: entry.object, revision: entry.revision, source });
+        if (entry.object.metadata.ownerReferences) this.lineagesOf(entry.object).link(entry.object);
         return;
       case 'other':
         this.listed.add(entry.kind);

@@ -1,5 +1,8 @@
 import { gzipSync } from 'node:zlib';
+import { extrasFor } from '../admission/mechanisms';
+import type { Cluster } from '../cluster/types';
 import type { Source } from '../input/sources';
+import { lacksExtras } from './extras';
 import { snapshotText } from './format';
 import { loadSnapshot } from './load';
 
@@ -12,9 +15,14 @@ export interface ReduceOptions {
 export function reduceToSnapshot(
   sources: readonly Source[],
   { kubeVersion, gzip }: ReduceOptions,
-): { content: Buffer; gaps: string[] } {
-  const { cluster, storedFacts } = loadSnapshot(sources, { depth: 'policies', kubeVersion });
+): { content: Buffer; gaps: string[]; cluster: Cluster } {
+  let snapshot = loadSnapshot(sources, { depth: 'policies', kubeVersion });
+  // Which other objects matter shows only once the policies are read.
+  const extras = extrasFor(snapshot.cluster);
+  if (extras && lacksExtras(snapshot.cluster, extras))
+    snapshot = loadSnapshot(sources, { depth: 'policies', kubeVersion, extras });
+  const { cluster, storedFacts } = snapshot;
   const content = Buffer.concat(Array.from(snapshotText(cluster, storedFacts), (text) => Buffer.from(text)));
   const gaps = cluster.facts.gaps.map(({ namespace, cause }) => (namespace ? `${namespace}: ${cause}` : cause));
-  return { content: gzip ? gzipSync(content) : content, gaps };
+  return { content: gzip ? gzipSync(content) : content, gaps, cluster };
 }

@@ -5,7 +5,8 @@ import { type Form, fieldsOf, lost, mayBeLost, present, set } from './form';
 import { innerMetadata, objectForm, podMetadata, podTemplateMetadata } from './metadata';
 import { quantities, quantity, resources } from './quantity';
 
-const TOKEN_NAME = present("the token volume's name ends at random");
+/** Its end is random, so no policy that works can depend on it. */
+const TOKEN_NAME = `${TOKEN_VOLUME}-x7k2q`;
 const TOKEN_SECONDS = 3607;
 const FILE_MODE = 0o644;
 

@@ -8,7 +8,9 @@ import { EXIT, emit, refuseToOverwrite } from '../output';
 interface Options {
   manifests?: string[];
   defaultNamespace?: string;
+  acceptUnknown?: string[];
   kubeVersion?: string;
+  upgradeTo?: string;
   maxAge?: number;
   namespace?: string[];
   format?: ReportFormat;
@@ -23,7 +25,13 @@ export function check(program: Command): void {
     .argument('<snapshot...>', SNAPSHOT_HELP)
     .option('--manifests <path>', 'lay these manifests over the snapshot; may be repeated', repeated)
     .option('--default-namespace <name>', 'where manifests without a namespace go')
+    .option(
+      '--accept-unknown <name>',
+      "let a change pass despite this admission policy's unknown verdicts; may be repeated",
+      repeated,
+    )
     .addOption(kubeVersionOption())
+    .option('--upgrade-to <version>', 'report what an upgrade to this version would reject, with every pin moved')
     .option('--max-age <days>', 'how old a captured snapshot may be to justify tightening (default: 30)', days)
     .option('-n, --namespace <pattern>', 'report on these namespaces only; may be repeated', repeated)
     .addOption(
@@ -38,6 +46,7 @@ export function check(program: Command): void {
       `${examples(
         'kubectl get namespaces,all -A -o json | podsec check - --kube-version v1.34',
         'podsec check snapshots/prod.json --namespace shop',
+        'podsec check snapshots/prod.json --upgrade-to v1.35',
         'podsec check snapshots/prod.json --manifests dist/prod --format json',
       )}\n\nExit code: 0, nothing to act on; 1, violations or an unsafe change; 2, bad input or usage.`,
     )
@@ -54,6 +63,7 @@ function run(paths: string[], options: Options): void {
     render(format, [report], {
       color: !output && usesColor(process.stdout),
       verbose: options.verbose || namespace !== undefined,
+      origins: [{ snapshot: paths, manifests: options.manifests, defaultNamespace: options.defaultNamespace }],
     }),
     output,
   );

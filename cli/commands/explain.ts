@@ -17,6 +17,6 @@ export function explain(program: Command): void {
     .action((words: string[], { kubeVersion }: { kubeVersion?: string }) => {
       const { explain } = require('../../checker/explain/explain') as typeof import('../../checker/explain/explain');
       const [inputs, subject] = snapshotAndSubject(words, 'a namespace', kubeVersion);
-      emit(explain(inputs.cluster, subject, usesColor(process.stdout)));
+      emit(explain(inputs.clusterFor(), subject, usesColor(process.stdout)));
     });
 }

@@ -14,7 +14,7 @@ import { checkReportFiles, enrol, passGates } from './synthesis';
 export interface ClusterSecurityProps {
   /** Whatever `podsec check` takes: snapshots, dumps and folders of them, all of one cluster. */
   readonly snapshot: string | readonly string[];
-  /** Such as `v1.34`. Needed only where the snapshot does not tell it. */
+  /** Such as `v1.34`. Needed only where the snapshot does not tell it. `latest` pins no label, and trusts no version. */
   readonly kubeVersion?: string;
   /**
    * The stage of every namespace that does not state its own.
@@ -36,6 +36,11 @@ export interface ClusterSecurityProps {
    * @default - a namespace is ours if this chart emitted it before
    */
   readonly application?: string;
+  /**
+   * The admission policies or bindings whose verdicts the checker cannot tell, and that may go ahead all the same.
+   * @default - such a policy stops synth if the change lets it deny
+   */
+  readonly acceptUnknown?: readonly string[];
   /** The namespace of objects that name none, as for any Chart. */
   readonly namespace?: string;
   /** Labels for every object, as for any Chart. */
@@ -49,6 +54,7 @@ const PROPS: (keyof ClusterSecurityProps)[] = [
   'report',
   'maxSnapshotAgeDays',
   'application',
+  'acceptUnknown',
   'namespace',
   'labels',
 ];
@@ -75,6 +81,7 @@ export class ClusterSecurity extends Chart {
     const { stage, maxSnapshotAgeDays = 0 } = props;
     if (typeof maxSnapshotAgeDays !== 'number' || !(maxSnapshotAgeDays >= 0))
       throw misuse(this, 'maxSnapshotAgeDays: expected a number of days');
+    if (!Array.isArray(props.acceptUnknown ?? [])) throw misuse(this, 'acceptUnknown: expected a list of names');
     refuseUnlisted(this, { stage }, STAGES);
     checkReportFiles(this, props.report);
     this.gate = new Gate(this);
@@ -97,20 +104,29 @@ export class ClusterSecurity extends Chart {
 
   /** @internal */
   get inputs(): Inputs {
-    this.opened ??= new Inputs([this.props.snapshot].flat(), this.props.kubeVersion);
+    const { snapshot, kubeVersion } = this.props;
+    this.opened ??= new Inputs([snapshot].flat(), kubeVersion === 'latest' ? undefined : kubeVersion);
     return this.opened;
   }
 
   /** @internal */
-  get cluster(): Cluster & { server: number } {
+  get cluster(): Cluster {
     let cluster: Cluster;
     try {
       cluster = this.inputs.cluster;
     } catch (error) {
       throw error instanceof InputError ? misuse(this, error.message) : error;
     }
-    if (cluster.server === undefined)
+    if (cluster.server === undefined && this.props.kubeVersion !== 'latest')
       throw misuse(this, "the snapshot does not tell the cluster's version. Set kubeVersion, such as 'v1.34'");
-    return cluster as Cluster & { server: number };
+    return cluster;
+  }
+
+  /**
+   * Lets the snapshot go, so that a fleet holds one at a time.
+   * @internal
+   */
+  close(): void {
+    this.opened = undefined;
   }
 }

@@ -2,13 +2,16 @@ import { ApiObject } from 'cdk8s';
 import { Chain } from '../../checker/admission/chain';
 import { POLICY_REDUCERS } from '../../checker/allow-list/policies';
 import { checkManifest } from '../../checker/change/manifests';
-import { overlay } from '../../checker/change/overlay';
+import { overlay, prunedBy } from '../../checker/change/overlay';
 import { changeOf } from '../../checker/change/review';
 import { whyUnserved } from '../../checker/cluster/served';
-import { CHART } from '../../checker/k8s/marks';
-import { groupKind, identityOf, type Manifest } from '../../checker/k8s/objects';
-import { formatKubeVersion } from '../../checker/k8s/version';
+import type { Cluster } from '../../checker/cluster/types';
+import { yamlText } from '../../checker/input/yaml-text';
+import { MAX_MANIFEST_BYTES } from '../../checker/k8s/argocd';
+import { CHART, GUARD } from '../../checker/k8s/marks';
+import { groupKind, identityOf, type KubeObject, type Manifest } from '../../checker/k8s/objects';
 import type { PodSecurityConfiguration } from '../../checker/pss/configuration';
+import { versionOn } from '../../checker/pss/levels';
 import { buildReport } from '../../checker/report/build';
 import type { ChangeReport, Problem, Report } from '../../checker/report/types';
 import { clusterFactsIn } from '../../checker/snapshot/cluster-facts';
@@ -22,40 +25,56 @@ import { type Declared, namespaceManifests, type Remarks } from './namespaces';
 
 export interface Outcome {
   manifests: Manifest[];
+  /** The manifests as their file holds them. */
+  text: string;
+  /** What the chart emitted before and emits no longer. */
+  pruned: KubeObject[];
   report: Report & { change: ChangeReport };
   /** Whether the report has been printed and written. */
   isPublished?: boolean;
 }
 
+/** `changed` gives the cluster with the chart's objects so far, other than its namespaces. */
+type Preparation = (changed: () => Cluster) => Problem[];
+
 /** Renders one chart and checks it against its snapshot. */
 export class Gate {
   /** The cluster-wide settings to judge the change under, in place of the snapshot's. */
   podSecurity?: PodSecurityConfiguration;
-  private readonly preparations: (() => Problem[])[] = [];
+  /** The Argo CD Application that a construct made for this chart. */
+  application?: string;
+  private readonly preparations: Preparation[] = [];
   private last?: { key: string; outcome: Outcome };
 
   constructor(private readonly chart: ClusterSecurity) {}
 
   /** For a construct that adds objects once the whole chart is known. `prepare` may run again, and gives notes. */
-  prepareWith(prepare: () => Problem[]): void {
+  prepareWith(prepare: Preparation): void {
     this.preparations.push(prepare);
   }
 
   /** Checks again only if the chart has changed. */
   outcome(): Outcome {
-    const notes = this.preparations.flatMap((prepare) => prepare());
+    let changed: Cluster | undefined;
+    const changedCluster = (): Cluster => {
+      changed ??= this.withOthers(this.declared());
+      return changed;
+    };
+    const notes = this.preparations.flatMap((prepare) => prepare(changedCluster));
     const declared = this.declared();
-    const key = JSON.stringify([declared, this.chart.adoptions, this.podSecurity]);
+    const key = JSON.stringify([declared, this.chart.adoptions, this.podSecurity, this.application]);
     if (this.last?.key !== key) this.last = { key, outcome: this.check(declared, notes) };
+    this.chart.close();
     return this.last.outcome;
   }
 
   private declared(): Declared[] {
-    const { cluster } = this.chart;
     return this.chart.node
       .findAll()
       .filter(ApiObject.isApiObject)
-      .filter((object) => !prerequisitesOf(object as ApiObject).some((needed) => whyUnserved(cluster, needed)))
+      .filter(
+        (object) => !prerequisitesOf(object as ApiObject).some((needed) => whyUnserved(this.chart.cluster, needed)),
+      )
       .map((object) => {
         const { scope } = object.node;
         const isStated = scope instanceof NamespaceSecurity && scope.resource === object;
@@ -63,33 +82,61 @@ export class Gate {
       });
   }
 
+  private withOthers(declared: Declared[]): Cluster {
+    return overlay(this.chart.cluster, changeOf(othersOf(declared), { chart: this.chart.node.id }));
+  }
+
   private check(declared: Declared[], notes: Problem[]): Outcome {
     const { cluster, props, adoptions, labels } = this.chart;
     const chart = this.chart.node.id;
-    const isNamespace = ({ manifest }: Declared): boolean => groupKind(manifest) === 'Namespace';
-    const others = declared.filter((each) => !isNamespace(each)).map(({ manifest }) => manifest);
 
     const remarks: Remarks = { problems: [], notes };
     const setting = {
       chart,
-      application: props.application,
-      version: formatKubeVersion(cluster.server),
+      application: this.application ?? props.application,
+      version: versionOn(cluster.server, 'latest'),
       stage: props.stage ?? 'enforce',
       labels,
     };
-    const chain = new Chain(overlay(cluster, changeOf(others, { chart })));
+    const chain = new Chain(this.withOthers(declared));
     const namespaces = namespaceManifests(chain, declared.filter(isNamespace), adoptions, setting, remarks);
 
-    const all = [...sortedBy(namespaces, identityOf), ...sortedBy(others, applyOrder)].map((manifest) =>
-      marked(manifest, chart),
-    );
+    const all = sortedBy([...namespaces, ...othersOf(declared)], applyOrder).map((manifest) => marked(manifest, chart));
     const change = changeOf(all, { chart, podSecurity: this.podSecurity });
-    const report = buildReport(cluster, { change, maxAgeDays: props.maxSnapshotAgeDays, ...remarks });
+    const manifests = change.manifests.map(withoutStandInName);
+    const text = yamlText(manifests);
+    remarks.notes.push(...sizeNotes(text));
+    const report = buildReport(this.chart.inputs.clusterFor(change), {
+      change,
+      maxAgeDays: props.maxSnapshotAgeDays,
+      acceptUnknown: props.acceptUnknown,
+      ...remarks,
+    });
     return {
-      manifests: change.manifests.map(withoutStandInName),
+      manifests,
+      text,
+      pruned: prunedBy(cluster, change),
       report: { ...report, cluster: chart } as Outcome['report'],
     };
   }
+}
+
+function sizeNotes(text: string): Problem[] {
+  const bytes = Buffer.byteLength(text);
+  if (bytes <= MAX_MANIFEST_BYTES) return [];
+  const fix = 'Split the chart, or raise reposerver.max.combined.directory.manifests.size';
+  return [
+    {
+      subject: 'Argo CD',
+      message: `it will not read these ${(bytes / 1e6).toFixed(1)} MB, as its default limit is 10. ${fix}`,
+    },
+  ];
+}
+
+const isNamespace = ({ manifest }: Declared): boolean => groupKind(manifest) === 'Namespace';
+
+function othersOf(declared: readonly Declared[]): Manifest[] {
+  return declared.filter((each) => !isNamespace(each)).map(({ manifest }) => manifest);
 }
 
 function checked(object: ApiObject): Manifest {
@@ -110,7 +157,8 @@ function checked(object: ApiObject): Manifest {
 function applyOrder(manifest: Manifest): string {
   const kind = groupKind(manifest);
   const isEarly = POLICY_REDUCERS.has(kind) || kind === 'CustomResourceDefinition.apiextensions.k8s.io';
-  return `${isEarly ? 0 : 1}${identityOf(manifest).replaceAll('/', ' ')}`;
+  const rank = manifest.metadata.annotations?.[GUARD] ? 0 : kind === 'Namespace' ? 1 : isEarly ? 2 : 3;
+  return `${rank}${identityOf(manifest).replaceAll('/', ' ')}`;
 }
 
 /** Only what bears on admission is marked, as only that is needed to foresee a prune. */

@@ -1,11 +1,14 @@
 // The Namespace manifests of one ClusterSecurity.
+
 import type { Chain } from '../../checker/admission/chain';
 import { type Intent, planNamespace, type RolloutStage } from '../../checker/adoption/plan';
 import { type Identity, otherOwner, protectedNamespace } from '../../checker/adoption/protect';
 import { selectNamespaces } from '../../checker/adoption/select';
 import type { Cluster } from '../../checker/cluster/types';
+import { labelLevel } from '../../checker/exceptions/allowances';
+import { recordOf } from '../../checker/exceptions/record';
 import type { Manifest, StringMap } from '../../checker/k8s/objects';
-import { POD_SECURITY_LABELS } from '../../checker/pss/labels';
+import { levelLabel, POD_SECURITY_LABELS } from '../../checker/pss/labels';
 import type { StandardVersion } from '../../checker/pss/levels';
 import type { Problem } from '../../checker/report/types';
 import type { AdoptOptions } from '../namespace/adoption';
@@ -51,6 +54,11 @@ export function namespaceManifests(
       const advice = wanted.length > 0 ? `, and ask its owner to add these labels: ${wanted.join(' ')}` : '';
       problem(`the Argo CD Application "${owner}" owns it, and two owners could delete it. Leave it out${advice}`);
     }
+    const held = live && intent && !intent.level && recordOf(live)?.level;
+    if (held && plan?.labels[levelLabel('enforce')] !== held && intent.stage === 'enforce')
+      problem(
+        `it is held at ${held} with exceptions, and adoption would drop that. State its level with NamespaceSecurity`,
+      );
     if (live?.$terminating) problem('it is being deleted, and this manifest would bring it back');
     if (!live && (cluster.namespaces.size === 0 || chain.cluster.facts.gaps.some((gap) => gap.namespace === name))) {
       problem('the snapshot lacks its Namespace object, so the labels that this manifest would erase are not known');
@@ -75,11 +83,11 @@ export function namespaceManifests(
 }
 
 function statedIntent(
-  { level = 'restricted', audit, warn, version, stage }: NamespaceSecurityProps,
+  { level = 'restricted', audit = level, warn = level, version, stage, exceptions = [] }: NamespaceSecurityProps,
   setting: Setting,
 ): Intent {
   return {
-    level,
+    level: labelLevel(level, exceptions),
     audit,
     warn,
     version: version ?? setting.version,

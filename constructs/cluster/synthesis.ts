@@ -1,13 +1,12 @@
 // cdk8s has no hook for writing a chart to a folder of its own, and walks the whole app again for each chart that it
 // writes. So the first ClusterSecurity of an App wraps its `synth`: every gate runs before any file is written, cdk8s
 // writes the other charts, and ours are written here.
+
 import { isAbsolute, join, relative, resolve, sep } from 'node:path';
 import { App, type Chart } from 'cdk8s';
 import type { IConstruct } from 'constructs';
-import { yamlText } from '../../checker/input/yaml-text';
-import { formatOfFile, type ReportFormat, render } from '../../checker/report/formats';
+import { formatOfFile, type Origin, type ReportFormat, render } from '../../checker/report/formats';
 import { describeBlockers } from '../../checker/report/formats/table';
-import type { Report } from '../../checker/report/types';
 import { getOrAdd } from '../../checker/support/collections';
 import { InputError } from '../../checker/support/errors';
 import { writeWhole } from '../../checker/support/files';
@@ -15,6 +14,7 @@ import { usesColor } from '../../checker/support/terminal';
 import { misuse } from '../policy/misuse';
 import type { ClusterSecurity } from './cluster-security';
 import type { Outcome } from './gate';
+import { selectedOf } from './selection';
 
 const chartsByApp = new WeakMap<App, Map<string, ClusterSecurity>>();
 
@@ -43,8 +43,8 @@ function wrapSynth(app: App): Map<string, ClusterSecurity> {
   });
   const writeOtherCharts = app.synth.bind(app);
   app.synth = (): void => {
-    const ours = [...charts.values()];
-    const texts = passGates(ours).map(({ manifests }) => yamlText(manifests));
+    const ours = selectedOf([...charts.values()], ({ node }) => node.id);
+    const texts = passGates(ours).map(({ text }) => text);
     isWriting = true;
     try {
       writeOtherCharts();
@@ -61,20 +61,36 @@ function wrapSynth(app: App): Map<string, ClusterSecurity> {
 /** Reports on every chart, and then throws if any change is unsafe. */
 export function passGates(charts: readonly ClusterSecurity[]): Outcome[] {
   const outcomes = charts.map((chart) => chart.gate.outcome());
-  const files = new Map<string, Report[]>();
+  const files = new Map<string, ClusterSecurity[]>();
   outcomes.forEach((outcome, index) => {
     for (const file of [charts[index]?.props.report ?? []].flat())
-      getOrAdd(files, resolve(file), () => []).push(outcome.report);
+      getOrAdd(files, resolve(file), () => []).push(charts[index] as ClusterSecurity);
     if (!outcome.isPublished)
       process.stderr.write(`${render('table', [outcome.report], { color: usesColor(process.stderr) })}\n`);
     outcome.isPublished = true;
   });
-  for (const [file, reports] of files) writeWhole(file, render(formatOfFile(file) as ReportFormat, reports));
+  const outcomeOf = new Map(charts.map((chart, index) => [chart, outcomes[index] as Outcome]));
+  const willWrite = outcomes.every(({ report }) => report.change.safe);
+  for (const [file, members] of files) {
+    const reports = members.map((chart) => (outcomeOf.get(chart) as Outcome).report);
+    const origins = members.map((chart) => originOf(chart, willWrite ? outcomeOf.get(chart) : undefined));
+    writeWhole(file, render(formatOfFile(file) as ReportFormat, reports, { origins }));
+  }
 
   const unsafe = outcomes.map(({ report }) => report).filter(({ change }) => !change.safe);
   if (unsafe.length > 0)
     throw new InputError(unsafe.map(({ cluster, change }) => `${cluster}: ${describeBlockers(change)}`).join('\n'));
   return outcomes;
+}
+
+/** Without an outcome no manifests get written, so there is only the snapshot to point at. */
+function originOf(chart: ClusterSecurity, outcome?: Outcome): Origin {
+  const { outdir, outputFileExtension } = App.of(chart);
+  const { id } = chart.node;
+  // `npm run synth` writes to a temporary folder that then becomes dist.
+  const name = join(outdir.replace(/\.dist-\w+[\\/]fresh$/, 'dist'), id, id + outputFileExtension);
+  const chunks = (): Buffer[] => [Buffer.from(yamlText(outcome?.manifests ?? []))];
+  return { snapshot: [chart.props.snapshot].flat(), manifests: outcome && [{ name, size: 0, found: false, chunks }] };
 }
 
 export function checkReportFiles(construct: IConstruct, files: string | readonly string[] = []): void {

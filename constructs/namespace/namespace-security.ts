@@ -2,11 +2,15 @@ import type { ApiObject } from 'cdk8s';
 import { Construct } from 'constructs';
 import { type RolloutStage, STAGES } from '../../checker/adoption/plan';
 import { keepAnnotations } from '../../checker/adoption/protect';
+import { labelLevel } from '../../checker/exceptions/allowances';
+import type { Exception } from '../../checker/exceptions/types';
+import { EXCEPTIONS } from '../../checker/k8s/marks';
 import { isDnsLabel, isLabelValue, isQualifiedName } from '../../checker/k8s/names';
 import { LABEL_SYNC } from '../../checker/k8s/namespace';
 import type { StringMap } from '../../checker/k8s/objects';
 import { labelsFor } from '../../checker/pss/labels';
 import { isStandardVersion, LEVELS, type Level, type StandardVersion } from '../../checker/pss/levels';
+import { declareExceptions } from '../exceptions/declare';
 import { refuse, refuseUnknown, refuseUnlisted } from '../policy/misuse';
 import { addObject } from '../policy/resource';
 
@@ -34,6 +38,11 @@ export interface NamespaceSecurityProps {
    * @default false
    */
   readonly openShift?: boolean;
+  /**
+   * What some service accounts may do beyond `level`. The enforce label is loosened as far as they need, and an
+   * admission policy holds every pod to the rest.
+   */
+  readonly exceptions?: readonly Exception[];
   readonly labels?: Readonly<StringMap>;
   readonly annotations?: Readonly<StringMap>;
 }
@@ -46,6 +55,7 @@ const PROPS: (keyof NamespaceSecurityProps)[] = [
   'version',
   'stage',
   'openShift',
+  'exceptions',
   'labels',
   'annotations',
 ];
@@ -77,8 +87,9 @@ export class NamespaceSecurity extends Construct {
     this.namespace = namespace;
     this.level = level;
 
+    const record = props.exceptions && declareExceptions(this, namespace, props);
     const labels = labelsFor({
-      enforce: stage === 'enforce' ? { level, version } : undefined,
+      enforce: stage === 'enforce' ? { level: labelLevel(level, props.exceptions ?? []), version } : undefined,
       audit: { level: audit, version },
       warn: { level: warn, version },
     });
@@ -88,7 +99,11 @@ export class NamespaceSecurity extends Construct {
       metadata: {
         name: namespace,
         labels: { ...props.labels, ...labels, ...(props.openShift && { [LABEL_SYNC]: 'false' }) },
-        annotations: { ...props.annotations, ...keepAnnotations(props.annotations) },
+        annotations: {
+          ...props.annotations,
+          ...keepAnnotations(props.annotations),
+          ...(record && { [EXCEPTIONS]: record }),
+        },
       },
     });
   }

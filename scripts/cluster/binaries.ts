@@ -3,21 +3,27 @@ import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
 
-const PROGRAMS = ['etcd', 'kube-apiserver', 'kube-controller-manager', 'kubectl'];
-
-/** The folder that holds one Kubernetes release's programs, installed from conda-forge on first use. */
-export function ensureBinaries(version: string): string {
-  const prefix = join(process.env.XDG_CACHE_HOME || join(homedir(), '.cache'), 'kube-reference', version);
+/** The folder that holds these programs, installed from conda-forge on first use. */
+function ensureInstalled(name: string, packages: string[], programs: string[]): string {
+  const prefix = join(process.env.XDG_CACHE_HOME || join(homedir(), '.cache'), 'kube-reference', name);
   const bin = join(prefix, 'bin');
-  if (PROGRAMS.every((program) => existsSync(join(bin, program)))) return bin;
-
-  const packages = [`kubernetes-server=${version}`, `kubernetes-client=${version}`, 'etcd'];
+  if (programs.every((program) => existsSync(join(bin, program)))) return bin;
   try {
     execFileSync('micromamba', ['create', '-y', '-q', '-p', prefix, '-c', 'conda-forge', ...packages], {
       stdio: 'pipe',
     });
   } catch (cause) {
-    throw new Error(`Could not install Kubernetes ${version} with micromamba: ${(cause as Error).message}`, { cause });
+    throw new Error(`Could not install ${packages.join(', ')} with micromamba: ${(cause as Error).message}`, { cause });
   }
   return bin;
+}
+
+/** The folder that holds one Kubernetes release's programs. */
+export function ensureBinaries(version: string): string {
+  const packages = [`kubernetes-server=${version}`, `kubernetes-client=${version}`, 'etcd'];
+  return ensureInstalled(version, packages, ['etcd', 'kube-apiserver', 'kube-controller-manager', 'kubectl']);
+}
+
+export function ensureProgram(name: string): string {
+  return join(ensureInstalled(name, [name], [name]), name);
 }

@@ -1,7 +1,3 @@
-import { admitWithPsp } from '../../checker';
-import { withTokenVolume } from '../../checker/k8s/token-volume';
-import { leastPsp } from '../../checker/psp/least';
-import { pspProblems } from '../../checker/psp/validate';
 import { Inputs } from '../../checker/snapshot/inputs';
 import { slackInLeastScc } from '../support/least-scc';
 import { sharedPath } from './support/shared-data';
@@ -19,15 +15,5 @@ test('the data is complete', () => {
 describe.each(workloads)('$name', ({ pods }) => {
   test('the least SCC admits it, and has nothing to spare', () => {
     expect(slackInLeastScc(pods)).toEqual([]);
-  });
-
-  test('the least PSP admits it', () => {
-    const { spec, annotations } = leastPsp(pods);
-    const psp = { metadata: { name: 'least', annotations }, spec };
-    expect(pspProblems(psp)).toEqual([]);
-    for (const pod of pods) {
-      const submitted = pod.spec.automountServiceAccountToken === false ? pod : withTokenVolume(pod);
-      expect(admitWithPsp(submitted, { policies: [psp] }).attempts).toEqual([{ policy: 'least', failures: [] }]);
-    }
   });
 });

@@ -6,7 +6,6 @@ import { containersOf } from '../../checker/k8s/pod';
 import { withHostPorts } from '../../checker/k8s/pod-defaults';
 import { withTokenVolume } from '../../checker/k8s/token-volume';
 import { PspAdmission } from '../../checker/psp/admission';
-import { leastPsp } from '../../checker/psp/least';
 import { pspProblems } from '../../checker/psp/validate';
 import { pods, psps } from '../support/generated-pods';
 import { Cluster, LAST_PSP_VERSION, readJsonLines } from './support';
@@ -77,11 +76,6 @@ describe('on a real server', () => {
     await cluster.waitFor('the policies', async () => (await cluster.dryRunPod('shop', pod, { as })).status === 201);
   }
 
-  function leastFor(pod: any, name: string) {
-    const { spec, annotations } = leastPsp([pod]);
-    return { metadata: { name, annotations }, spec };
-  }
-
   beforeAll(async () => {
     const flags = ['--enable-admission-plugins=PodSecurityPolicy', '--feature-gates=ProcMountType=true'];
     cluster = await Cluster.start({ version: LAST_PSP_VERSION, flags });
@@ -91,21 +85,6 @@ describe('on a real server', () => {
     }
   });
   afterAll(() => cluster?.stop());
-
-  test('the least policy for a pod admits it, with its token volume', async () => {
-    const sample = fc.sample(pods, { seed: 2, numRuns: 40 }).map((pod) => ({
-      ...pod,
-      spec: { ...pod.spec, automountServiceAccountToken: undefined },
-    }));
-    await installAndWait(
-      sample.map((pod, index) => [leastFor(pod, `least-${index}`)]),
-      'least',
-    );
-    for (const [index, pod] of sample.entries()) {
-      const { body } = await cluster.dryRunPod('shop', pod, { as: `least-${index}` });
-      expect(body.message ?? body.metadata.annotations['kubernetes.io/psp']).toBe(`least-${index}`);
-    }
-  });
 
   test('generated pods fare the same under generated policies', async () => {
     const valid = psps.filter((psp) => pspProblems({ ...psp, metadata: { ...psp.metadata, name: 'a' } }).length === 0);

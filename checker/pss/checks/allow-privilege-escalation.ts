@@ -1,3 +1,4 @@
+import { contextField, eachContainer, holds, permit } from '../cel';
 import { type Check, contextOffences, failure, type Rule } from '../check';
 import { setters } from '../wording';
 
@@ -15,11 +16,15 @@ const rule: Rule = ({ containers }) => {
   );
 };
 
+const cel = (): string =>
+  eachContainer(`!${contextField('c', 'allowPrivilegeEscalation', 'true')}`, holds(permit('privilegeEscalation')));
+
 export const allowPrivilegeEscalation: Check = {
   id: 'allowPrivilegeEscalation',
   level: 'restricted',
+  permitFor: () => 'privilegeEscalation',
   revisions: [
-    { since: 8, rule },
-    { since: 25, rule, spares: 'windows' },
+    { since: 8, rule, cel },
+    { since: 25, rule, cel, spares: 'windows' },
   ],
 };

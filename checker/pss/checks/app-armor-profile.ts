@@ -1,10 +1,12 @@
 import { APPARMOR_ANNOTATION_PREFIX } from '../../k8s/pod';
+import { annotation, eachContainer, holds, permit } from '../cel';
 import { annotationOffence, type Check, failure, type Rule } from '../check';
 import { assignments, plural, quoted, setters, valuesOf } from '../wording';
-import { unconfinedProfiles } from './profiles';
+import { confinedProfilesCel, isConfinedNameCel, unconfinedProfiles } from './profiles';
 
-const isConfined = (value: string): boolean =>
-  value === '' || value === 'runtime/default' || value.startsWith('localhost/');
+const DEFAULT_NAMES = ['', 'runtime/default'];
+
+const isConfined = (value: string): boolean => DEFAULT_NAMES.includes(value) || value.startsWith('localhost/');
 
 const rule: Rule = ({ sites, annotations }) => {
   const fields = unconfinedProfiles(sites, 'appArmorProfile');
@@ -25,4 +27,16 @@ const rule: Rule = ({ sites, annotations }) => {
   );
 };
 
-export const appArmorProfile: Check = { id: 'appArmorProfile', level: 'baseline', revisions: [{ since: 0, rule }] };
+/** The server refuses an annotation for a container that the pod lacks, so only its containers' are looked up. */
+function cel(): string {
+  const name = annotation(`'${APPARMOR_ANNOTATION_PREFIX}' + c.name`, "''");
+  const annotated = eachContainer(isConfinedNameCel(name, DEFAULT_NAMES), holds(permit('unconfinedAppArmor')));
+  return `${confinedProfilesCel('appArmorProfile', 'unconfinedAppArmor')} && ${annotated}`;
+}
+
+export const appArmorProfile: Check = {
+  id: 'appArmorProfile',
+  level: 'baseline',
+  permitFor: () => 'unconfinedAppArmor',
+  revisions: [{ since: 0, rule, cel }],
+};

@@ -1,3 +1,4 @@
+import { celLiteral, contextField, eachContainer, holds, permit } from '../cel';
 import { type Check, type ContainerSite, failure, type Offence, offence, type Rule } from '../check';
 import { quoted, setters, valuesOf } from '../wording';
 
@@ -49,18 +50,36 @@ const restricted: Rule = ({ containers }) => {
   );
 };
 
+const addsOnly = (allowed: readonly string[]): string =>
+  eachContainer(
+    `${contextField('c', 'capabilities.add', '[]')}.all(n, n in ${celLiteral(allowed)} || ${holds(permit('capabilities', 'n'))})`,
+  );
+
+function restrictedCel(): string {
+  const drops = eachContainer(
+    `'ALL' in ${contextField('c', 'capabilities.drop', '[]')}`,
+    holds(permit('defaultCapabilities')),
+  );
+  return `${drops} && ${addsOnly(RESTRICTED_CAPABILITIES)}`;
+}
+
+const permitFor: Check['permitFor'] = ({ value }) =>
+  value === undefined ? 'defaultCapabilities' : `capabilities:${value}`;
+
 export const capabilitiesBaseline: Check = {
   id: 'capabilities_baseline',
   level: 'baseline',
-  revisions: [{ since: 0, rule: baseline }],
+  permitFor,
+  revisions: [{ since: 0, rule: baseline, cel: () => addsOnly(BASELINE_CAPABILITIES) }],
 };
 
 export const capabilitiesRestricted: Check = {
   id: 'capabilities_restricted',
   level: 'restricted',
   replaces: capabilitiesBaseline.id,
+  permitFor,
   revisions: [
-    { since: 22, rule: restricted },
-    { since: 25, rule: restricted, spares: 'windows' },
+    { since: 22, rule: restricted, cel: restrictedCel },
+    { since: 25, rule: restricted, cel: restrictedCel, spares: 'windows' },
   ],
 };

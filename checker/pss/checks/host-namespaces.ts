@@ -1,3 +1,4 @@
+import { allHold, permit } from '../cel';
 import { type Check, failure, type Rule } from '../check';
 
 export const HOST_NAMESPACES = ['hostNetwork', 'hostPID', 'hostIPC'] as const;
@@ -11,4 +12,12 @@ const rule: Rule = ({ spec }) => {
   );
 };
 
-export const hostNamespaces: Check = { id: 'hostNamespaces', level: 'baseline', revisions: [{ since: 0, rule }] };
+const cel = (): string =>
+  HOST_NAMESPACES.map((field) => `(!object.spec.?${field}.orValue(false) || ${allHold(permit(field))})`).join(' && ');
+
+export const hostNamespaces: Check = {
+  id: 'hostNamespaces',
+  level: 'baseline',
+  permitFor: ({ field }) => field.slice('spec.'.length) as (typeof HOST_NAMESPACES)[number],
+  revisions: [{ since: 0, rule, cel }],
+};

@@ -1,3 +1,4 @@
+import { eachContainer, holds, permit } from '../cel';
 import { type Check, failure, type Offence, offence, type Rule } from '../check';
 import { containerNames, namedUse, plural, valuesOf } from '../wording';
 
@@ -14,4 +15,14 @@ const rule: Rule = ({ containers }) => {
   });
 };
 
-export const hostPorts: Check = { id: 'hostPorts', level: 'baseline', revisions: [{ since: 0, rule }] };
+const cel = (): string =>
+  eachContainer(
+    `c.?ports.orValue([]).all(p, p.?hostPort.orValue(0) == 0 || ${holds(permit('hostPorts', 'string(int(p.hostPort))'))})`,
+  );
+
+export const hostPorts: Check = {
+  id: 'hostPorts',
+  level: 'baseline',
+  permitFor: ({ value }) => `hostPorts:${value}`,
+  revisions: [{ since: 0, rule, cel }],
+};

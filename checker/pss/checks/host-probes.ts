@@ -1,4 +1,5 @@
 import { type Handler, PROBES } from '../../k8s/pod';
+import { eachContainer, holds, permit } from '../cel';
 import { type Check, failure, type Offence, offence, type Rule, type Site } from '../check';
 import { containerNames, named, namedUse, valuesOf } from '../wording';
 
@@ -27,8 +28,15 @@ const rule: Rule = ({ containers }) => {
   );
 };
 
+function cel(): string {
+  const handlers = [...PROBES, ...HOOKS.map((hook) => `lifecycle.?${hook}`)];
+  const hosts = handlers.flatMap((handler) => ACTIONS.map((action) => `c.?${handler}.?${action}.?host.orValue('')`));
+  return eachContainer(`[${hosts.join(', ')}].all(h, h == '' || ${holds(permit('probeHosts', 'h'))})`);
+}
+
 export const hostProbesAndHostLifecycle: Check = {
   id: 'hostProbesAndHostLifecycle',
   level: 'baseline',
-  revisions: [{ since: 34, rule }],
+  permitFor: ({ value }) => `probeHosts:${value}`,
+  revisions: [{ since: 34, rule, cel }],
 };

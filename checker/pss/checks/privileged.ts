@@ -1,3 +1,4 @@
+import { contextField, eachContainer, holds, permit } from '../cel';
 import { type Check, contextOffences, failure, type Rule } from '../check';
 import { setters } from '../wording';
 
@@ -6,4 +7,11 @@ const rule: Rule = ({ containers }) => {
   return failure(offences, 'privileged', () => `${setters(offences)} must not set securityContext.privileged=true`);
 };
 
-export const privileged: Check = { id: 'privileged', level: 'baseline', revisions: [{ since: 0, rule }] };
+const cel = (): string => eachContainer(`!${contextField('c', 'privileged', 'false')}`, holds(permit('privileged')));
+
+export const privileged: Check = {
+  id: 'privileged',
+  level: 'baseline',
+  permitFor: () => 'privileged',
+  revisions: [{ since: 0, rule, cel }],
+};

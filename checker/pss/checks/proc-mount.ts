@@ -1,3 +1,4 @@
+import { contextField, eachContainer, holds, permit } from '../cel';
 import { type Check, contextOffences, failure, type Rule } from '../check';
 import { quoted, setters, valuesOf } from '../wording';
 
@@ -15,12 +16,16 @@ const rule: Rule = ({ containers }) => {
   );
 };
 
+const cel = (): string =>
+  eachContainer(`${contextField('c', 'procMount', "'Default'")} == 'Default'`, holds(permit('unmaskedProcMount')));
+
 export const procMount: Check = {
   id: 'procMount',
   level: 'baseline',
+  permitFor: () => 'unmaskedProcMount',
   revisions: [
-    { since: 0, rule },
-    { since: 35, rule, spares: 'userNamespace' },
+    { since: 0, rule, cel },
+    { since: 35, rule, cel, spares: 'userNamespace' },
   ],
 };
 
@@ -28,5 +33,6 @@ export const procMountRestricted: Check = {
   id: 'procMount_restricted',
   level: 'restricted',
   replaces: procMount.id,
-  revisions: [{ since: 35, rule }],
+  permitFor: () => 'unmaskedProcMount',
+  revisions: [{ since: 35, rule, cel }],
 };

@@ -1,4 +1,6 @@
+import { celLiteral, contextField, eachSite, permit } from '../cel';
 import { contextOffences, type Offence, type Site } from '../check';
+import type { PermitKind } from '../permits';
 
 /** The seccomp and AppArmor profile types that confine a container. */
 export const CONFINING_PROFILE_TYPES: readonly string[] = ['RuntimeDefault', 'Localhost'];
@@ -10,4 +12,15 @@ export function unconfinedProfiles(sites: Site[], field: 'appArmorProfile' | 'se
     (context) => context[field] && (context[field].type ?? ''),
     (type) => type !== undefined && !CONFINING_PROFILE_TYPES.includes(type),
   );
+}
+
+export function confinedProfilesCel(field: 'appArmorProfile' | 'seccompProfile', kind: PermitKind): string {
+  const isConfined = (holder: string): string =>
+    `${contextField(holder, `${field}.type`, "'RuntimeDefault'")} in ${celLiteral(CONFINING_PROFILE_TYPES)}`;
+  return eachSite(isConfined, () => permit(kind));
+}
+
+/** `name` is CEL for a profile as an annotation writes it. */
+export function isConfinedNameCel(name: string, defaults: readonly string[]): string {
+  return `${name} in ${celLiteral(defaults)} || ${name}.startsWith('localhost/')`;
 }

@@ -1,3 +1,4 @@
+import { allHold, contextField, eachContainer, holds, permit } from '../cel';
 import { type Check, contextOffences, failure, type Rule } from '../check';
 import { setters } from '../wording';
 
@@ -10,24 +11,35 @@ const rule: Rule = ({ spec, sites, containers }) => {
     (context) => context.runAsNonRoot,
     (value) => value === false,
   );
-  if (refused.length > 0) {
-    return failure(refused, REASON, () => `${setters(refused)} must not set securityContext.runAsNonRoot=false`);
-  }
-  if (spec.securityContext?.runAsNonRoot) return undefined;
-  const unset = contextOffences(
-    containers,
-    'runAsNonRoot',
-    (context) => context.runAsNonRoot,
-    (value) => !value,
+  const unset =
+    spec.securityContext?.runAsNonRoot !== undefined
+      ? []
+      : contextOffences(
+          containers,
+          'runAsNonRoot',
+          (context) => context.runAsNonRoot,
+          (value) => value === undefined,
+        );
+  // The server names those that are not set only if none is false.
+  return failure([...refused, ...unset], REASON, () =>
+    refused.length > 0
+      ? `${setters(refused)} must not set securityContext.runAsNonRoot=false`
+      : `pod or ${setters(unset)} must set securityContext.runAsNonRoot=true`,
   );
-  return failure(unset, REASON, () => `pod or ${setters(unset)} must set securityContext.runAsNonRoot=true`);
 };
+
+function cel(): string {
+  const ofPod = (fallback: string): string => contextField('object.spec', 'runAsNonRoot', fallback);
+  const containers = eachContainer(contextField('c', 'runAsNonRoot', ofPod('false')), holds(permit('root')));
+  return `(${ofPod('true')} || ${allHold(permit('root'))}) && ${containers}`;
+}
 
 export const runAsNonRoot: Check = {
   id: 'runAsNonRoot',
   level: 'restricted',
+  permitFor: () => 'root',
   revisions: [
-    { since: 0, rule },
-    { since: 35, rule, spares: 'userNamespace' },
+    { since: 0, rule, cel },
+    { since: 35, rule, cel, spares: 'userNamespace' },
   ],
 };

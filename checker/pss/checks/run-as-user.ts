@@ -1,3 +1,4 @@
+import { contextField, eachSite, permit } from '../cel';
 import { type Check, contextOffences, failure, type Rule } from '../check';
 import { setters } from '../wording';
 
@@ -11,11 +12,18 @@ const rule: Rule = ({ sites }) => {
   return failure(offences, 'runAsUser=0', () => `${setters(offences)} must not set runAsUser=0`);
 };
 
+const cel = (): string =>
+  eachSite(
+    (holder) => `${contextField(holder, 'runAsUser', '1')} != 0`,
+    () => permit('root'),
+  );
+
 export const runAsUser: Check = {
   id: 'runAsUser',
   level: 'restricted',
+  permitFor: () => 'root',
   revisions: [
-    { since: 23, rule },
-    { since: 35, rule, spares: 'userNamespace' },
+    { since: 23, rule, cel },
+    { since: 35, rule, cel, spares: 'userNamespace' },
   ],
 };

@@ -1,7 +1,11 @@
+import { celLiteral, contextField, eachSite, permit } from '../cel';
 import { type Check, failure, type Offence, offence, type Revision } from '../check';
 import { named, setters, valuesOf } from '../wording';
 
 export const CLASSIC_SELINUX_TYPES: readonly string[] = ['container_t', 'container_init_t', 'container_kvm_t'];
+
+const PERMITS = { type: 'seLinuxTypes', user: 'seLinuxUsers', role: 'seLinuxRoles' } as const;
+const KEYS = ['type', 'user', 'role'] as const;
 
 const revision = (since: number, allowedTypes: readonly string[]): Revision => ({
   since,
@@ -10,7 +14,7 @@ const revision = (since: number, allowedTypes: readonly string[]): Revision => (
     for (const site of sites) {
       const options = site.context.seLinuxOptions;
       if (!options) continue;
-      for (const key of ['type', 'user', 'role'] as const) {
+      for (const key of KEYS) {
         const value = options[key];
         if (!value || (key === 'type' && allowedTypes.includes(value))) continue;
         offences.push(offence(site, `securityContext.seLinuxOptions.${key}`, value));
@@ -22,6 +26,15 @@ const revision = (since: number, allowedTypes: readonly string[]): Revision => (
       () => `${setters(offences)} set forbidden securityContext.seLinuxOptions: ${describe(offences)}`,
     );
   },
+  cel: () =>
+    KEYS.map((key) => {
+      const read = (holder: string): string => contextField(holder, `seLinuxOptions.${key}`, "''");
+      const allowed = celLiteral(['', ...(key === 'type' ? allowedTypes : [])]);
+      return eachSite(
+        (holder) => `${read(holder)} in ${allowed}`,
+        (holder) => permit(PERMITS[key], read(holder)),
+      );
+    }).join(' && '),
 });
 
 function describe(offences: Offence[]): string {
@@ -36,5 +49,6 @@ function describe(offences: Offence[]): string {
 export const seLinuxOptions: Check = {
   id: 'seLinuxOptions',
   level: 'baseline',
+  permitFor: ({ field, value }) => `${PERMITS[field.slice(-4) as keyof typeof PERMITS]}:${value}`,
   revisions: [revision(0, CLASSIC_SELINUX_TYPES), revision(31, [...CLASSIC_SELINUX_TYPES, 'container_engine_t'])],
 };

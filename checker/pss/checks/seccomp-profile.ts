@@ -1,13 +1,15 @@
 import { SECCOMP_CONTAINER_ANNOTATION_PREFIX, SECCOMP_POD_ANNOTATION } from '../../k8s/pod';
+import { allHold, annotation, contextField, eachContainer, holds, permit } from '../cel';
 import { annotationOffence, type Check, failure, offence, type Rule } from '../check';
 import { assignments, plural, quoted, setters, valuesOf } from '../wording';
-import { unconfinedProfiles } from './profiles';
+import { confinedProfilesCel, isConfinedNameCel, unconfinedProfiles } from './profiles';
 
 const REASON = 'seccompProfile';
+const DEFAULT_NAMES = ['runtime/default', 'docker/default'];
 
 /** Whether a profile, written as in an annotation, confines a container. */
 export function isConfiningSeccompName(name: string): boolean {
-  return name === 'runtime/default' || name === 'docker/default' || name.startsWith('localhost/');
+  return DEFAULT_NAMES.includes(name) || name.startsWith('localhost/');
 }
 
 const byAnnotation: Rule = ({ annotations, containers }) => {
@@ -36,10 +38,12 @@ const byField: Rule = ({ sites }) => {
 
 const required: Rule = (pod) => {
   const unconfined = byField(pod);
-  if (unconfined || pod.spec.securityContext?.seccompProfile) return unconfined;
+  if (pod.spec.securityContext?.seccompProfile) return unconfined;
   const unset = pod.containers
     .filter(({ context }) => !context.seccompProfile)
     .map((site) => offence(site, 'securityContext.seccompProfile.type'));
+  // The server names those that are not set only if none is unconfined.
+  if (unconfined) return { ...unconfined, offences: [...unconfined.offences, ...unset] };
   return failure(
     unset,
     REASON,
@@ -47,12 +51,31 @@ const required: Rule = (pod) => {
   );
 };
 
+function byAnnotationCel(): string {
+  const isConfined = (key: string): string => isConfinedNameCel(annotation(key, "'runtime/default'"), DEFAULT_NAMES);
+  const containers = eachContainer(
+    isConfined(`'${SECCOMP_CONTAINER_ANNOTATION_PREFIX}' + c.name`),
+    holds(permit('unconfinedSeccomp')),
+  );
+  return `(${isConfined(`'${SECCOMP_POD_ANNOTATION}'`)} || ${allHold(permit('unconfinedSeccomp'))}) && ${containers}`;
+}
+
+const byFieldCel = (): string => confinedProfilesCel('seccompProfile', 'unconfinedSeccomp');
+
+function requiredCel(): string {
+  const isSet = (holder: string): string => `${contextField(holder, 'seccompProfile.type', "''")} != ''`;
+  return `${byFieldCel()} && (${isSet('object.spec')} || ${eachContainer(isSet('c'), holds(permit('noSeccompProfile')))})`;
+}
+
+const permitFor: Check['permitFor'] = ({ value }) => (value === undefined ? 'noSeccompProfile' : 'unconfinedSeccomp');
+
 export const seccompProfileBaseline: Check = {
   id: 'seccompProfile_baseline',
   level: 'baseline',
+  permitFor,
   revisions: [
-    { since: 0, rule: byAnnotation },
-    { since: 19, rule: byField },
+    { since: 0, rule: byAnnotation, cel: byAnnotationCel },
+    { since: 19, rule: byField, cel: byFieldCel },
   ],
 };
 
@@ -60,8 +83,9 @@ export const seccompProfileRestricted: Check = {
   id: 'seccompProfile_restricted',
   level: 'restricted',
   replaces: seccompProfileBaseline.id,
+  permitFor,
   revisions: [
-    { since: 19, rule: required },
-    { since: 25, rule: required, spares: 'windows' },
+    { since: 19, rule: required, cel: requiredCel },
+    { since: 25, rule: required, cel: requiredCel, spares: 'windows' },
   ],
 };

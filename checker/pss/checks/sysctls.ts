@@ -1,3 +1,4 @@
+import { allHold, celLiteral, contextField, permit } from '../cel';
 import { type Check, failure, type Offence, type Revision } from '../check';
 
 /** The sysctls that each minor version added to the safe set. */
@@ -35,11 +36,14 @@ function revision(since: number): Revision {
       });
       return failure(offences, 'forbidden sysctls', () => offences.map(({ value }) => value).join(', '));
     },
+    cel: () =>
+      `${contextField('object.spec', 'sysctls', '[]')}.all(s, s.name in ${celLiteral(safe)} || ${allHold(permit('sysctls', 's.name'))})`,
   };
 }
 
 export const sysctls: Check = {
   id: 'sysctls',
   level: 'baseline',
+  permitFor: ({ value }) => `sysctls:${value}`,
   revisions: Object.keys(ADDED_IN).map((since) => revision(Number(since))),
 };

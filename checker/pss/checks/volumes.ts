@@ -1,5 +1,6 @@
 import { type PodSpec, type Volume, volumeType } from '../../k8s/pod';
 import { uniqueSorted } from '../../support/collections';
+import { eachContainer, holds, permit } from '../cel';
 import { type Check, failure, type Offence, type Rule } from '../check';
 import { named, namedUse } from '../wording';
 
@@ -49,15 +50,38 @@ const restricted: Rule = ({ spec }) => {
   );
 };
 
+/** Some container has the permit for the volume `v`, and each that mounts it has the one for its mount `m`. */
+function isExcepted(forVolume: string, forMount = forVolume): string {
+  const mounts = eachContainer(`c.?volumeMounts.orValue([]).all(m, m.name != v.name || ${holds(forMount)})`);
+  return `variables.lasting.exists(c, ${holds(forVolume)}) && ${mounts}`;
+}
+
+/** `others` judges a volume that is not a host path. */
+function eachVolume(others: string): string {
+  const [read, write] = [permit('hostPaths', 'v.hostPath.path'), permit('writableHostPaths', 'v.hostPath.path')];
+  const hostPath = isExcepted(read, `(m.?readOnly.orValue(false) ? ${read} : ${write})`);
+  return `object.spec.?volumes.orValue([]).all(v, has(v.hostPath) ? ${hostPath} : ${others})`;
+}
+
+function restrictedCel(): string {
+  const allowed = RESTRICTED_VOLUME_TYPES.map((type) => `has(v.${type})`);
+  return eachVolume([...allowed, `v.exists(t, t != 'name' && ${isExcepted(permit('volumeTypes', 't'))})`].join(' || '));
+}
+
+const permitFor: Check['permitFor'] = ({ field, value }) =>
+  field.endsWith('.hostPath') ? `hostPaths:${value}` : `volumeTypes:${field.slice(field.lastIndexOf('.') + 1)}`;
+
 export const hostPathVolumes: Check = {
   id: 'hostPathVolumes',
   level: 'baseline',
-  revisions: [{ since: 0, rule: baseline }],
+  permitFor,
+  revisions: [{ since: 0, rule: baseline, cel: () => eachVolume('true') }],
 };
 
 export const restrictedVolumes: Check = {
   id: 'restrictedVolumes',
   level: 'restricted',
   replaces: hostPathVolumes.id,
-  revisions: [{ since: 0, rule: restricted }],
+  permitFor,
+  revisions: [{ since: 0, rule: restricted, cel: restrictedCel }],
 };

@@ -1,3 +1,4 @@
+import { contextField, eachSite, permit } from '../cel';
 import { type Check, contextOffences, failure, type Rule } from '../check';
 import { setters } from '../wording';
 
@@ -15,8 +16,15 @@ const rule: Rule = ({ sites }) => {
   );
 };
 
+const cel = (): string =>
+  eachSite(
+    (holder) => `!${contextField(holder, 'windowsOptions.hostProcess', 'false')}`,
+    () => permit('hostProcess'),
+  );
+
 export const windowsHostProcess: Check = {
   id: 'windowsHostProcess',
   level: 'baseline',
-  revisions: [{ since: 0, rule }],
+  permitFor: () => 'hostProcess',
+  revisions: [{ since: 0, rule, cel }],
 };

@@ -201,7 +201,10 @@ describe('problems', () => {
       'v1.29',
     ],
     ['off by default', [named('admissionregistration.k8s.io/v1alpha1', 'ValidatingAdmissionPolicy', SMALL_POLICY)]],
-    ['no sign of Kubewarden', [named('policies.kubewarden.io/v1', 'ClusterAdmissionPolicy')]],
+    [
+      'no sign of Kubewarden',
+      [named('policies.kubewarden.io/v1', 'ClusterAdmissionPolicy', { module: 'm', rules: [{}] })],
+    ],
   ])('%s', (message, manifests, kubeVersion = 'v1.34') => {
     const change = changeTo(objects, manifests, { kubeVersion });
     expect(messagesOf(change)).toContain(message);

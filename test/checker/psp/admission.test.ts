@@ -1,6 +1,5 @@
 import fc from 'fast-check';
 import { admitWithPsp } from '../../../checker';
-import { leastPsp } from '../../../checker/psp/least';
 import { beyondLevels, pspLevel } from '../../../checker/psp/level';
 import { APPARMOR_ALLOWED, SECCOMP_ALLOWED, SECCOMP_DEFAULT } from '../../../checker/psp/types';
 import { pspProblems } from '../../../checker/psp/validate';
@@ -48,34 +47,6 @@ describe('admitWithPsp', () => {
 
   test('names bad input', () => {
     expect(() => choice({ metadata: { name: 'a' }, spec: {} })).toThrow('policies[0].spec.runAsUser is missing');
-  });
-});
-
-describe('leastPsp', () => {
-  test('lists a host path unless a folder above it allows as much', () => {
-    const given = mounting([
-      ['/var/', true],
-      ['/var/log', true],
-      ['/var/run', false],
-      ['/var/run/a', false],
-      ['/variant', true],
-    ]);
-    expect(leastPsp([given]).spec.allowedHostPaths).toEqual([
-      { pathPrefix: '/var', readOnly: true },
-      { pathPrefix: '/var/run' },
-      { pathPrefix: '/variant', readOnly: true },
-    ]);
-  });
-
-  test('is valid, admits any pods, and allows the default seccomp profile', () => {
-    const property = fc.property(fc.array(pods, { minLength: 1, maxLength: 3 }), (sample) => {
-      const { spec, annotations } = leastPsp(sample);
-      const least = psp('least', spec, annotations);
-      expect(pspProblems(least)).toEqual([]);
-      expect(annotations[SECCOMP_ALLOWED].split(',')).toContain('runtime/default');
-      for (const each of sample) expect(admitWithPsp(each, { policies: [least] }).admittedBy).toBe('least');
-    });
-    fc.assert(property, { seed: 1, numRuns: 200 });
   });
 });
 

@@ -29,6 +29,15 @@ Violating (1)
     Deployment web
       unrestricted capabilities: injected container "mesh-init": securityContext.capabilities.add
         has "NET_ADMIN"
+    To admit these as they are, add this to its NamespaceSecurity, with your reasons:
+      exceptions: [
+        {
+          serviceAccount: 'default',
+          container: 'mesh-init',
+          allow: { capabilities: [ 'NET_ADMIN' ] },
+          reason: ''
+        }
+      ],
 
 Unknown (1)
   empty: it has no workloads in the snapshot

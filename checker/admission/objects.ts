@@ -1,0 +1,68 @@
+// Runs a validator over everything but pods: controllers, what they make on the way, and any other object.
+import { resourceOf } from '../cluster/resources';
+import type { Cluster } from '../cluster/types';
+import type { Namespace } from '../k8s/namespace';
+import { identityOf, type KubeObject, type Manifest, type ObjectRef, refOf } from '../k8s/objects';
+import { controllerSubjects, objectSubject, type Subject } from '../stored';
+import { groupBy, uniqueBy } from '../support/collections';
+import { topOf } from '../workloads/join';
+import type { Judgement } from './stage';
+import type { Validator } from './validators';
+
+export function objectJudge(
+  stage: string,
+  cluster: Cluster,
+  validator: Validator,
+): (namespace: Namespace | undefined) => Judgement[] {
+  const matched = ({ namespaces, objects }: Cluster): KubeObject[] =>
+    [[...namespaces.values()], ...objects.values()]
+      .filter(([first]) => first && validator.mayMatch(resourceOf(cluster, first)))
+      .flat();
+  const stored = new Map(matched(cluster.base ?? cluster).map((object) => [identityOf(object), object]));
+  const byNamespace = groupBy(matched(cluster), ({ metadata }) => metadata.namespace);
+
+  return (namespace) => {
+    const name = namespace?.metadata.name;
+    const rule = validator.in(namespace);
+    // An object that exists is updated, and created again after a deletion or on a new cluster.
+    const judge = (
+      subject: Subject,
+      ref: ObjectRef,
+      identity: string,
+      mayBeUpdated: boolean,
+      isIncidental = false,
+    ): Judgement[] => {
+      const rulings = [
+        ...rule(subject, 'CREATE'),
+        ...(mayBeUpdated && validator.mindsUpdates ? rule(subject, 'UPDATE') : []),
+      ];
+      return uniqueBy(rulings, ({ message }) => message).map(({ isChanged, isAdvisory, ...ruling }) => ({
+        identity,
+        isChanged,
+        isAdvisory,
+        isIncidental,
+        finding: { ...ref, stage, ...ruling, violations: [] },
+      }));
+    };
+    const controllers = (cluster.workloads.get(name ?? '') ?? []).flatMap((workload) =>
+      controllerSubjects(workload)
+        .filter(({ resource }) => validator.mayMatch(resource))
+        .flatMap((subject) =>
+          judge(
+            subject,
+            { namespace: name, ...topOf(workload) },
+            `${identityOf(workload.object)} ${subject.resource.resource}`,
+            true,
+          ),
+        ),
+    );
+    const others = (byNamespace.get(name) ?? []).flatMap((object) => {
+      const twin = stored.get(identityOf(object));
+      // A Namespace's manifest is merged into the stored one, of which a part was dropped.
+      const isProposed = twin !== object && !(twin && object.kind === 'Namespace');
+      const subject = objectSubject(object as Manifest, resourceOf(cluster, object), isProposed);
+      return judge(subject, refOf(object), identityOf(object), twin !== undefined, twin === undefined);
+    });
+    return [...controllers, ...others];
+  };
+}

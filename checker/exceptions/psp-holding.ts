@@ -1,0 +1,41 @@
+import { type Cluster, objectsOf } from '../cluster/types';
+import { KINDS } from '../k8s/kinds';
+import { pspLevel } from '../psp/level';
+import type { Psp } from '../psp/types';
+import { accountIdentity, accountsIn, authenticated, pspAccess, whyAccessUnknown } from '../rbac';
+import { labelLevel } from './allowances';
+import type { ExceptionRecord } from './record';
+
+/** With no admission policy, PSPs alone must hold a namespace to its level once its label is loosened. */
+export function whyPspsCannotHold(
+  cluster: Cluster,
+  namespace: string,
+  { level, exceptions }: ExceptionRecord,
+): string | undefined {
+  if (exceptions.some(({ container, image }) => container ?? image))
+    return 'a PSP cannot be narrowed to a container or an image';
+  const missing = whyAccessUnknown(cluster, 'psp');
+  if (missing) return missing;
+
+  const accounts = [
+    'default',
+    ...accountsIn(cluster, namespace),
+    ...exceptions.map(({ serviceAccount }) => serviceAccount),
+  ];
+  const identities = [
+    ...accounts.map((name) => accountIdentity(namespace, name)),
+    accountIdentity('kube-system', 'replicaset-controller'),
+  ];
+  const usable = new Set(
+    identities.flatMap((identity) => [...pspAccess(cluster).usable(authenticated(identity), namespace)]),
+  );
+  const isLeftToPsps = { baseline: labelLevel(level, exceptions) === 'privileged', restricted: level === 'restricted' };
+  for (const psp of objectsOf<Psp>(cluster, KINDS.psp)) {
+    const { name } = psp.metadata;
+    if (!usable.has(name) || name.startsWith(`podsec.${namespace}.`)) continue;
+    const reason = pspLevel(psp).reasons.find(({ blocks }) => isLeftToPsps[blocks]);
+    if (reason)
+      return `the PSP ${name}, which pods there may use, is looser than ${level}: ${reason.field} ${reason.message}`;
+  }
+  return undefined;
+}

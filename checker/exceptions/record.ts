@@ -1,0 +1,30 @@
+import { EXCEPTIONS } from '../k8s/marks';
+import type { KubeObject } from '../k8s/objects';
+import type { Standard } from '../pss/levels';
+import { InputError } from '../support/errors';
+import type { Exception } from './types';
+
+/** What a Namespace notes of its exceptions, for reports. The cluster enforces the guard, and never reads this. */
+export interface ExceptionRecord extends Standard {
+  exceptions: readonly Exception[];
+}
+
+/** In every denial by a guard. */
+export const BEYOND_EXCEPTIONS = 'beyond its exceptions';
+
+export function recordOf({ metadata }: KubeObject): ExceptionRecord | undefined {
+  const text = metadata.annotations?.[EXCEPTIONS];
+  if (text === undefined) return undefined;
+  const { recordProblems } = require('./validate') as typeof import('./validate');
+  try {
+    const record = JSON.parse(text);
+    if (recordProblems(record).length === 0) return record;
+  } catch {}
+  throw new InputError(
+    `Namespace ${metadata.name}: the annotation ${EXCEPTIONS} is damaged. Sync it again, or remove it.`,
+  );
+}
+
+export function isExpired({ expires }: Pick<Exception, 'expires'>, now: Date): boolean {
+  return expires !== undefined && expires < now.toISOString().slice(0, 10);
+}

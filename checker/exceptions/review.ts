@@ -1,0 +1,48 @@
+// What a change does to a namespace that has exceptions, or had them.
+import type { Chain } from '../admission/chain';
+import type { Standard } from '../pss/levels';
+import { standardInForce } from '../pss/stage';
+import { permitsOf } from './allowances';
+import { type ExceptionRecord, isExpired, recordOf } from './record';
+import { heldStandard, isGuarded } from './standing';
+
+export interface Holding {
+  /** What pods are held to, by the label or by a guard. */
+  standard: Standard;
+  record?: ExceptionRecord;
+  isGuarded?: boolean;
+}
+
+export function holdingOf(chain: Chain, name: string): Holding {
+  const namespace = chain.namespace(name);
+  const record = recordOf(namespace);
+  if (record && isGuarded(chain, name, record))
+    return { standard: heldStandard(chain, record), record, isGuarded: true };
+  return { standard: standardInForce(chain.cluster, namespace), record };
+}
+
+export function narrowsExceptions(before: Holding, after: Holding): boolean {
+  const grantsOf = ({ record }: Holding): string[] =>
+    (record?.exceptions ?? []).flatMap(({ serviceAccount, container, image, allow }) =>
+      permitsOf(allow).map((permit) => JSON.stringify([serviceAccount, container, image, permit])),
+    );
+  const kept = new Set(grantsOf(after));
+  return after.standard.level === before.standard.level && grantsOf(before).some((grant) => !kept.has(grant));
+}
+
+export function exceptionProblems(before: Holding, after: Holding, isDeclared: boolean, now: Date): string[] {
+  const { record } = after;
+  if (!record) return [];
+  const expired = isDeclared ? record.exceptions.filter((each) => isExpired(each, now)) : [];
+  const problems = expired.map(
+    ({ serviceAccount, expires }) =>
+      `the exception for ${serviceAccount} expired on ${expires}. Remove it, or renew it`,
+  );
+  if (!after.isGuarded && (isDeclared || before.isGuarded)) {
+    const advice = isDeclared ? '' : ' Keep it in the chart, and state the level that it is to have';
+    problems.push(
+      `its enforce label is loosened for exceptions, and nothing would hold its pods to ${record.level}.${advice}`,
+    );
+  }
+  return problems;
+}

@@ -1,0 +1,64 @@
+// How a namespace stands with its exceptions.
+import type { Admission, Chain } from '../admission/chain';
+import { isStricter, type Standard, versionOn } from '../pss/levels';
+import { judgeAt, standardInForce } from '../pss/stage';
+import type { ExceptionsReport } from '../report/types';
+import { unique } from '../support/collections';
+import { topOf } from '../workloads/join';
+import type { Workload } from '../workloads/types';
+import { variantsOf } from '../workloads/variants';
+import { meeting, needsOf } from './needs';
+import { BEYOND_EXCEPTIONS, type ExceptionRecord, isExpired } from './record';
+
+const GUARDING_STAGES = ['admissionPolicy', 'kubewarden', 'psp'];
+
+/** Tries a pod that the label lets through, the standard does not, and no exception names. */
+export function isGuarded(chain: Chain, name: string, record: ExceptionRecord): boolean {
+  const { level } = standardInForce(chain.cluster, chain.namespace(name));
+  if (!isStricter(record.level, level)) return true;
+  const securityContext = level === 'privileged' ? { privileged: true } : { runAsUser: 0 };
+  const template = {
+    spec: { serviceAccountName: 'not.excepted', containers: [{ name: 'probe', image: 'probe', securityContext }] },
+  };
+  const probe: Workload = {
+    object: { apiVersion: 'apps/v1', kind: 'Deployment', metadata: { name: 'probe', namespace: name } },
+    template: JSON.stringify(template),
+    revisions: [],
+    pods: [],
+    isProposed: true,
+  };
+  const steps = variantsOf(probe).flatMap((variant) => chain.admitter(name)(probe, variant).steps);
+  // Where an SCC's defaults are not known, the guard's denial shows as a doubt.
+  return steps.some(
+    ({ stage, verdict, message }) =>
+      GUARDING_STAGES.includes(stage) && (verdict === 'denied' || message?.includes(BEYOND_EXCEPTIONS)),
+  );
+}
+
+export function heldStandard(chain: Chain, record: ExceptionRecord): Standard {
+  return { level: record.level, version: versionOn(chain.cluster.server, record.version) };
+}
+
+export function describeExceptions(
+  chain: Chain,
+  name: string,
+  record: ExceptionRecord,
+  admissions: readonly Admission[],
+  now: Date,
+): ExceptionsReport {
+  const standard = heldStandard(chain, record);
+  const needs = admissions.flatMap((admission) => {
+    const { kind, name } = topOf(admission.workload);
+    const { violations = [] } = judgeAt(chain.cluster, standard, admission);
+    return needsOf(admission.pod, violations).map((need) => ({ need, user: `${kind} ${name}` }));
+  });
+  return {
+    standard,
+    isEnforced: isGuarded(chain, name, record),
+    entries: record.exceptions.map((exception) => {
+      const meets = meeting(exception);
+      const usedBy = unique(needs.filter(({ need }) => meets(need)).map(({ user }) => user));
+      return { ...exception, usedBy, isExpired: isExpired(exception, now) };
+    }),
+  };
+}

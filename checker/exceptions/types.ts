@@ -1,0 +1,51 @@
+/** What one service account may do beyond its namespace's level. Whoever can create pods there can use the account. */
+export interface Exception {
+  readonly serviceAccount: string;
+  /**
+   * Only for the containers of these names. It never reaches an ephemeral container.
+   * @default - every init and ordinary container
+   */
+  readonly container?: string | readonly string[];
+  /**
+   * Only for containers of this image. Without a tag or digest, it stands for any.
+   * @default - every image
+   */
+  readonly image?: string;
+  readonly allow: Allowances;
+  readonly reason: string;
+  readonly owner?: string;
+  /** The last day on which it holds, as `2030-12-31`. After that, synth fails. */
+  readonly expires?: string;
+}
+
+export interface Allowances {
+  /** Exactly these paths, and neither their parents nor their children. `readOnly` is true unless set. */
+  readonly hostPaths?: readonly { readonly path: string; readonly readOnly?: boolean }[];
+  /** Volume types beyond the restricted level's, such as `nfs`. */
+  readonly volumeTypes?: readonly string[];
+  /** Capabilities that it may add. */
+  readonly capabilities?: readonly string[];
+  /** It need not drop `ALL`. */
+  readonly defaultCapabilities?: boolean;
+  /** On the host's network, each `containerPort` is one too. */
+  readonly hostPorts?: readonly number[];
+  readonly hostNetwork?: boolean;
+  readonly hostPID?: boolean;
+  readonly hostIPC?: boolean;
+  readonly hostProcess?: boolean;
+  readonly sysctls?: readonly string[];
+  /** The hosts that its probes and hooks may name. */
+  readonly probeHosts?: readonly string[];
+  /** It may run as UID 0, and need not set `runAsNonRoot`. */
+  readonly root?: boolean;
+  /** Implies `privilegeEscalation`, without which the server refuses it. */
+  readonly privileged?: boolean;
+  readonly privilegeEscalation?: boolean;
+  readonly noSeccompProfile?: boolean;
+  readonly unconfinedSeccomp?: boolean;
+  readonly unconfinedAppArmor?: boolean;
+  readonly unmaskedProcMount?: boolean;
+  readonly seLinuxTypes?: readonly string[];
+  readonly seLinuxUsers?: readonly string[];
+  readonly seLinuxRoles?: readonly string[];
+}

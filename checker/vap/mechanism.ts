@@ -1,0 +1,98 @@
+import type { Mechanism } from '../admission/stage';
+import { type Ruling, type Validator, validatingMechanism } from '../admission/validators';
+import { editedBy } from '../change/edits';
+import { servedKinds } from '../cluster/served';
+import { type Cluster, objectsOf } from '../cluster/types';
+import { KINDS } from '../k8s/kinds';
+import { GUARD } from '../k8s/marks';
+import { describeRef, groupKind, refOf } from '../k8s/objects';
+import { PolicySet } from './evaluate';
+import { paramSourceOf } from './param-source';
+import type { Ruling as PolicyRuling } from './rulings';
+import type { AdmissionPolicy, AdmissionPolicyBinding } from './types';
+
+interface Bound {
+  policy: AdmissionPolicy;
+  binding: AdmissionPolicyBinding;
+  isChanged: boolean;
+}
+
+function boundIn(cluster: Cluster): Bound[] {
+  const all = objectsOf<AdmissionPolicy>(cluster, KINDS.admissionPolicy);
+  const policies = new Map(all.map((policy) => [policy.metadata.name, policy]));
+  const edited = new Set(
+    [KINDS.admissionPolicy, KINDS.admissionPolicyBinding].flatMap((kind) => editedBy(cluster, kind)),
+  );
+  return objectsOf<AdmissionPolicyBinding>(cluster, KINDS.admissionPolicyBinding).flatMap((binding) => {
+    const policy = policies.get(binding.spec.policyName);
+    return policy ? [{ policy, binding, isChanged: edited.has(policy) || edited.has(binding) }] : [];
+  });
+}
+
+function mindsUpdates({ spec }: AdmissionPolicy): boolean {
+  const rules = spec.matchConstraints.resourceRules ?? [];
+  const judgesPodsAlone = rules.every(({ resources = [] }) => resources.every((each) => /^pods(\/|$)/.test(each)));
+  return !judgesPodsAlone && (/oldObject|request/.test(JSON.stringify(spec)) || !rules.every(coversCreation));
+}
+
+function coversCreation({ operations = [] }: { operations?: readonly string[] }): boolean {
+  return operations.includes('CREATE') || operations.includes('*');
+}
+
+function validatorOf(cluster: Cluster): Validator {
+  const bound = boundIn(cluster);
+  const changed = new Set(bound.filter(({ isChanged }) => isChanged).map(({ binding }) => binding.metadata.name));
+  const withParams = bound.flatMap(({ policy: { spec }, binding, isChanged }) =>
+    spec.paramKind && binding.spec.paramRef
+      ? [{ ...binding.spec.paramRef, kind: groupKind(spec.paramKind), isChanged }]
+      : [],
+  );
+  const set = new PolicySet({
+    policies: objectsOf(cluster, KINDS.admissionPolicy),
+    bindings: bound.map(({ binding }) => binding),
+    params: (type) =>
+      paramSourceOf(
+        cluster,
+        type,
+        withParams.some(({ kind, isChanged }) => isChanged && kind === groupKind(type)),
+      ),
+    versions: ({ group, resource }) =>
+      servedKinds(cluster)
+        ?.filter((each) => each.group === group && each.resource === resource)
+        .map(({ version }) => version),
+  });
+  const plain = ({ policy, binding, verdict, message, couldDeny }: PolicyRuling): Ruling => ({
+    policy,
+    binding,
+    verdict: verdict === 'audited' ? 'warned' : verdict,
+    message:
+      verdict === 'audited'
+        ? `ValidatingAdmissionPolicy '${policy}' with binding '${binding}' audits: ${message}`
+        : message,
+    isAdvisory: verdict === 'unknown' && !couldDeny,
+    isChanged: changed.has(binding),
+  });
+  return {
+    mayMatch: (resource) => set.mayMatch(resource),
+    params: withParams.map(({ kind, name, namespace, selector }) => ({ kind, name, namespace, selector })),
+    mindsUpdates: bound.some(
+      ({ policy, binding }) =>
+        mindsUpdates(policy) ||
+        !(binding.spec.matchResources?.resourceRules ?? []).every(coversCreation) ||
+        [policy.spec.matchConstraints, binding.spec.matchResources].some((match) => match?.excludeResourceRules),
+    ),
+    in: (namespace) => (subject, operation) => set.admit(subject, { namespace, operation }).map(plain),
+  };
+}
+
+export const admissionPolicies: Mechanism = {
+  ...validatingMechanism('admissionPolicy', validatorOf),
+  // What a guard tightens shows in its namespace's level and exceptions.
+  tightened: (_today, changed) =>
+    boundIn(changed)
+      .filter(
+        ({ binding, isChanged }) =>
+          isChanged && binding.spec.validationActions.includes('Deny') && !binding.metadata.annotations?.[GUARD],
+      )
+      .map(({ binding }) => describeRef(refOf(binding))),
+};

@@ -1,0 +1,36 @@
+import type { Command } from 'commander';
+import type { InitOptions } from '../../checker/project/init';
+import { Page, usesColor } from '../../checker/support/terminal';
+import { printable } from '../../checker/support/text';
+import { examples, kubeVersionOption, repeated, SNAPSHOT_HELP } from '../options';
+import { emit } from '../output';
+
+export function init(program: Command): void {
+  program
+    .command('init')
+    .description('write a cdk8s project that sets audit and warn in every namespace, ready for a pull request')
+    .argument('<dir>', 'where to write it; nothing there is overwritten')
+    .requiredOption('--snapshot <file>', `${SNAPSHOT_HELP}; may be repeated`, repeated)
+    .option('--name <id>', "the cluster's id, which names its folder in dist/ (default: the file's name)")
+    .addOption(kubeVersionOption())
+    .addHelpText('after', examples('podsec init pod-security --snapshot prod.json'))
+    .action(run);
+}
+
+function run(folder: string, options: InitOptions): void {
+  const { initProject } = require('../../checker/project/init') as typeof import('../../checker/project/init');
+  const { files, foreign, warnings } = initProject(folder, options);
+  const page = new Page(usesColor(process.stdout)).line(`Wrote ${folder}:`, 0, 'bold').line(files.join(', '), 2);
+  if (foreign.length > 0)
+    page.heading('Left out, as another Argo CD Application owns them. Ask each owner to add these labels:');
+  for (const { namespace, owner, labels } of foreign) {
+    page.line(`${namespace} (Application ${owner})`, 2);
+    for (const [key, value] of Object.entries(labels)) page.code(`${key}: ${JSON.stringify(value)}`, 4);
+  }
+  page
+    .heading('Next, in that folder:')
+    .code('npm install\nnpm run synth', 2)
+    .line('Then commit it all, dist/ included.');
+  emit(page.toString());
+  for (const warning of warnings) console.error(`podsec: ${printable(warning)}`);
+}

@@ -1,0 +1,157 @@
+import { App, Lazy } from 'cdk8s';
+import { Construct } from 'constructs';
+import { SYNC_WAVE } from '../../checker/k8s/argocd';
+import { isDnsLabel } from '../../checker/k8s/names';
+import { groupOf, type KubeObject } from '../../checker/k8s/objects';
+import { sortedBy, uniqueBy, uniqueSorted } from '../../checker/support/collections';
+import { anything, fields, filledText, flag, shapeProblems, textThat } from '../../checker/support/shape';
+import { clusterOf, clusters } from '../cluster/cluster-of';
+import type { ClusterSecurity } from '../cluster/cluster-security';
+import { misuse, refuse } from '../policy/misuse';
+import { addObject } from '../policy/resource';
+
+export interface ArgoApplicationProps {
+  readonly cluster: ClusterSecurity;
+  /** The Git repository that holds `dist/`. */
+  readonly repoURL: string;
+  /** @default 'HEAD' */
+  readonly targetRevision?: string;
+  /**
+   * Where the output folder is in the repository.
+   * @default 'dist'
+   */
+  readonly outputPath?: string;
+  /**
+   * The cluster's name in Argo CD, or its API server's URL.
+   * @default - the cluster's id
+   */
+  readonly destination?: string;
+  /**
+   * Of the Application and of its AppProject.
+   * @default - the cluster's `application`, else `podsec-<id>`
+   */
+  readonly name?: string;
+  /** @default 'argocd' */
+  readonly namespace?: string;
+  /**
+   * Sync, prune and self-heal without being asked.
+   * @default true
+   */
+  readonly automated?: boolean;
+}
+
+const label = textThat(isDnsLabel, 'at most 63 lower-case letters, digits and "-"');
+const isExact = (text: string): boolean => /^[^\s*!]+$/.test(text);
+
+const PROPS = fields(
+  {
+    cluster: anything,
+    repoURL: textThat(
+      (url) => isExact(url) && !/^https?:\/\/[^/]*:[^/]*@/.test(url),
+      'a URL without wildcards or a password',
+    ),
+  },
+  {
+    targetRevision: filledText,
+    outputPath: filledText,
+    destination: textThat(isExact, "one cluster's name or URL"),
+    name: label,
+    namespace: label,
+    automated: flag,
+  },
+);
+
+const apiVersion = 'argoproj.io/v1alpha1';
+
+/** The Application that syncs one cluster's folder, and an AppProject that allows it nothing else. */
+export class ArgoApplication extends Construct {
+  readonly name: string;
+
+  constructor(scope: Construct, id: string, props: ArgoApplicationProps) {
+    super(scope, id);
+    // A password must not reach a log by way of the message.
+    refuse(
+      this,
+      shapeProblems(PROPS, props).map((problem) => problem.replace(/:\/\/[^/]*@/, '://...@')),
+    );
+    const {
+      cluster,
+      repoURL,
+      targetRevision = 'HEAD',
+      outputPath = 'dist',
+      namespace = 'argocd',
+      automated = true,
+    } = props;
+    if (!clusters.has(cluster)) throw misuse(this, 'cluster: expected a ClusterSecurity');
+    if (clusterOf(this)) throw misuse(this, "put it in a plain Chart, as it belongs on Argo CD's own cluster");
+    const folder = cluster.node.id;
+    const {
+      name = cluster.props.application ?? `podsec-${folder.toLowerCase().replace(/[_.]/g, '-')}`,
+      destination = folder,
+    } = props;
+    refuse(
+      this,
+      shapeProblems(label, name).map((problem) => `name: ${problem}`),
+    );
+    const rival =
+      cluster.gate.application ?? (cluster.props.application === name ? undefined : cluster.props.application);
+    if (rival)
+      throw misuse(this, `${cluster.node.path} is synced by "${rival}" already, and two Applications would fight`);
+    cluster.gate.application = name;
+    this.name = name;
+
+    const target = destination.includes('://') ? { server: destination } : { name: destination };
+    addObject(this, 'Project', {
+      apiVersion,
+      kind: 'AppProject',
+      metadata: { name, namespace, annotations: { [SYNC_WAVE]: '-1' } },
+      spec: Lazy.any({ produce: () => ({ sourceRepos: [repoURL], ...permissionsFor(cluster, target) }) }),
+    });
+    // No finalizer: deleting the Application leaves the cluster's policies in force.
+    addObject(this, 'Resource', {
+      apiVersion,
+      kind: 'Application',
+      metadata: { name, namespace },
+      spec: {
+        project: name,
+        source: {
+          repoURL,
+          targetRevision,
+          path: `${outputPath.replace(/\/+$/, '')}/${folder}`,
+          directory: { include: `*${App.of(this).outputFileExtension}` },
+        },
+        destination: { ...target, namespace: cluster.namespace },
+        syncPolicy: {
+          automated: automated ? { prune: true, selfHeal: true } : undefined,
+          syncOptions: ['FailOnSharedResource=true'],
+        },
+      },
+    });
+  }
+}
+
+/** Argo CD cannot prune what its project forbids, so what is still to be pruned stays allowed until it is gone. */
+function permissionsFor(cluster: ClusterSecurity, target: object): object {
+  const { manifests, pruned } = cluster.gate.outcome();
+  const objects: KubeObject[] = [...manifests, ...pruned];
+  const kindsOf = (namespaced: boolean): { group: string; kind: string }[] => {
+    const kinds = objects
+      .filter(({ metadata }) => Boolean(metadata.namespace) === namespaced)
+      .map(({ apiVersion, kind }) => ({ group: groupOf(apiVersion), kind }));
+    const keyOf = ({ group, kind }: { group: string; kind: string }): string => `${group}/${kind}`;
+    return sortedBy(uniqueBy(kinds, keyOf), keyOf);
+  };
+  const [clusterWide, namespaced] = [kindsOf(false), kindsOf(true)];
+  const namespaces = uniqueSorted([
+    cluster.namespace ?? '',
+    ...objects.flatMap(({ metadata }) => metadata.namespace ?? []),
+  ]);
+  return {
+    destinations: namespaces.map((namespace) => ({ ...target, namespace: namespace || undefined })),
+    clusterResourceWhitelist: clusterWide.length > 0 ? clusterWide : undefined,
+    // An empty list of namespaced kinds would allow them all.
+    ...(namespaced.length > 0
+      ? { namespaceResourceWhitelist: namespaced }
+      : { namespaceResourceBlacklist: [{ group: '*', kind: '*' }] }),
+  };
+}

@@ -1,0 +1,101 @@
+// The admission policies that hold a chart's namespaces to their levels.
+import { Chart, Lazy } from 'cdk8s';
+import type { Construct } from 'constructs';
+import { guardValidations, guardVariables, RUNS_SOMETHING_NEW, tableRows } from '../../checker/exceptions/guard';
+import type { ExceptionRecord } from '../../checker/exceptions/record';
+import { GUARD } from '../../checker/k8s/marks';
+import { NAME_LABEL } from '../../checker/k8s/namespace';
+import type { LabelSelector } from '../../checker/k8s/selector';
+import { getOrAdd } from '../../checker/support/collections';
+import { storedBinding, storedPolicy } from '../../checker/vap/stored-form';
+import type { ResourceRule } from '../../checker/vap/types';
+import { misuse } from '../policy/misuse';
+import { addObject, type PolicyMetadata, policyMetadata } from '../policy/resource';
+
+const apiVersion = 'admissionregistration.k8s.io/v1';
+
+/** The server takes 100,000 characters in one expression. */
+const MAX_TABLE_LENGTH = 90_000;
+
+export const POD_RULES: ResourceRule[] = [
+  { apiGroups: [''], apiVersions: ['v1'], operations: ['CREATE', 'UPDATE'], resources: ['pods'] },
+  { apiGroups: [''], apiVersions: ['v1'], operations: ['UPDATE'], resources: ['pods/ephemeralcontainers'] },
+];
+
+export function selectorOf(namespace: string): LabelSelector {
+  return { matchExpressions: [{ key: NAME_LABEL, operator: 'In', values: [namespace] }] };
+}
+
+export function guardMetadata(name: string, wave: 'guards' | 'guardBindings'): PolicyMetadata {
+  return policyMetadata(name, wave, { annotations: { [GUARD]: 'true' } });
+}
+
+interface SharedPolicy {
+  name: string;
+  rows: string[];
+  length: number;
+}
+
+const policiesByChart = new WeakMap<Chart, Map<string, SharedPolicy[]>>();
+
+/**
+ * Namespaces at one standard share a policy. Each has a binding of its own, which Argo CD prunes last: editing a shared
+ * one would drop a namespace before its label had tightened.
+ */
+export function addGuard(scope: Construct, namespace: string, record: ExceptionRecord): void {
+  const chart = Chart.of(scope);
+  const rows = tableRows(namespace, record.exceptions);
+  const length = rows.join(',\n').length + 2;
+  if (length > MAX_TABLE_LENGTH) throw misuse(scope, 'exceptions: too many for one admission policy');
+
+  const owner = chart.node.id
+    .toLowerCase()
+    .replace(/[^a-z0-9]+/g, '-')
+    .replace(/^-|-$/g, '');
+  const stem = `podsec-${owner}-${record.level}-${record.version}`;
+  const policies = getOrAdd(
+    getOrAdd(policiesByChart, chart, () => new Map()),
+    stem,
+    () => [],
+  );
+  let policy = policies.find((each) => each.length + length <= MAX_TABLE_LENGTH);
+  if (!policy) {
+    policy = addPolicy(chart, policies.length === 0 ? stem : `${stem}-${policies.length + 1}`, record);
+    policies.push(policy);
+  }
+  policy.rows.push(...rows);
+  policy.length += length;
+
+  const metadata = guardMetadata(`podsec-exceptions-${namespace}`, 'guardBindings');
+  const spec = {
+    policyName: policy.name,
+    validationActions: ['Deny'] as const,
+    matchResources: { namespaceSelector: selectorOf(namespace) },
+  };
+  addObject(scope, 'Binding', {
+    ...storedBinding({ apiVersion, kind: 'ValidatingAdmissionPolicyBinding', metadata, spec }),
+    metadata,
+  });
+}
+
+function addPolicy(chart: Chart, name: string, record: ExceptionRecord): SharedPolicy {
+  const rows: string[] = [];
+  const metadata = guardMetadata(name, 'guards');
+  const { spec, ...type } = storedPolicy({
+    apiVersion,
+    kind: 'ValidatingAdmissionPolicy',
+    metadata,
+    spec: {
+      failurePolicy: 'Fail',
+      matchConstraints: { resourceRules: POD_RULES },
+      matchConditions: [{ name: 'runs-something-new', expression: RUNS_SOMETHING_NEW }],
+      validations: guardValidations(record),
+    },
+  });
+  addObject(chart, name, {
+    ...type,
+    metadata,
+    spec: { ...spec, variables: Lazy.any({ produce: () => guardVariables(rows) }) },
+  });
+  return { name, rows, length: 0 };
+}

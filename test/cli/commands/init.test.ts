@@ -1,0 +1,43 @@
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { deployment, dumpOf, namespace, podsec, readTree, scratchFolder } from '../../support';
+
+const owned = namespace('cart', {}, { annotations: { 'argocd.argoproj.io/tracking-id': 'cart-app:/Namespace:/cart' } });
+const secret = { containers: [{ name: 'app', env: [{ name: 'TOKEN', value: 'hunter2' }] }] };
+const dump = () => dumpOf([namespace(), owned, deployment('web', secret)]);
+
+test('starts at observe, leaves out what another Application owns, and keeps no secret', () => {
+  const folder = join(scratchFolder(), 'new');
+  const { status, stdout, stderr } = podsec([
+    'init',
+    folder,
+    '--snapshot',
+    dump(),
+    '--kube-version',
+    'v1.34',
+    '--name',
+    'prod',
+  ]);
+  expect([status, stderr]).toEqual([0, '']);
+  expect(stdout).toMatch(/cart \(Application cart-app\)\n +pod-security.kubernetes.io\/audit: "restricted"/);
+  const files = readTree(folder);
+  expect(files['main.ts']).toMatch(/stage: 'observe'[\s\S]*except: \[ 'cart' \]/);
+  expect(files['snapshots/prod.json']).toContain('"kubeVersion": "v1.34"');
+  expect(files['snapshots/prod.json']).not.toContain('hunter2');
+});
+
+test('without a version it pins nothing, and says so', () => {
+  const folder = scratchFolder();
+  expect(podsec(['init', folder, '--snapshot', dump()]).stderr).toContain('Set kubeVersion');
+  expect(readTree(folder)['main.ts']).toContain("kubeVersion: 'latest'");
+});
+
+test('overwrites nothing, and then writes nothing', () => {
+  const folder = scratchFolder();
+  writeFileSync(join(folder, 'package.json'), 'mine');
+  expect(podsec(['init', folder, '--snapshot', dump()])).toMatchObject({
+    status: 2,
+    stderr: expect.stringContaining('already has package.json'),
+  });
+  expect(readTree(folder)).toEqual({ 'package.json': 'mine' });
+});

@@ -1,0 +1,221 @@
+import { Chart } from 'cdk8s';
+import { exceptionCode } from '../../../checker/report/wording';
+import { NamespaceSecurity, PolicyServer } from '../../../constructs';
+import {
+  BASELINE,
+  capturedDaysAgo,
+  deployment,
+  grantedPsp,
+  HARDENING,
+  namespace,
+  OPENSHIFT,
+  project,
+  RESTRICTED,
+  readinessOf,
+  V1_24,
+  withApplied,
+} from '../../support';
+import { prod, synth, trySynth } from '../../support/synth';
+
+const EXCEPTION = {
+  serviceAccount: 'agent',
+  allow: { hostPaths: [{ path: '/data' }] },
+  reason: 'Reads the data it backs up',
+};
+const reader = (readOnly = true) => ({
+  ...RESTRICTED,
+  serviceAccountName: 'agent',
+  volumes: [{ name: 'data', hostPath: { path: '/data' } }],
+  containers: [{ ...RESTRICTED.containers[0], volumeMounts: [{ name: 'data', mountPath: '/data', readOnly }] }],
+});
+const shop = [namespace(), deployment('agent', reader()), deployment('web')];
+const excepting =
+  (exceptions: any[], props = {}) =>
+  (chart: any) =>
+    new NamespaceSecurity(chart, 'shop', { exceptions, ...props });
+const ofKind = (manifests: any[], wanted: string) => manifests.filter(({ kind }) => kind === wanted);
+const levelsOf = (manifests: any[]) =>
+  ['enforce', 'audit', 'warn'].map(
+    (mode) => ofKind(manifests, 'Namespace')[0].metadata.labels[`pod-security.kubernetes.io/${mode}`],
+  );
+const waveOf = ({ metadata }: any) => Number(metadata.annotations['argocd.argoproj.io/sync-wave'] ?? 0);
+
+function applied(objects = shop) {
+  const { manifests } = synth(prod(objects, excepting([EXCEPTION])));
+  return [...withApplied(objects, manifests), ...manifests.filter(({ kind }) => kind !== 'Namespace')];
+}
+
+test.each([
+  [{ root: true }, 'baseline'],
+  [{ capabilities: ['CHOWN'] }, 'baseline'],
+  [{ capabilities: ['NET_ADMIN'] }, 'privileged'],
+])('%j loosens enforce to %s, and neither audit nor warn', (allow, level) => {
+  const { manifests } = synth(prod([namespace(), deployment('web')], excepting([{ ...EXCEPTION, allow }])));
+  expect(levelsOf(manifests)).toEqual([level, 'restricted', 'restricted']);
+});
+
+test('the guard fails closed, is synced before all else and is pruned last', () => {
+  const { manifests } = synth(prod([...OPENSHIFT, project(), ...shop.slice(1)], excepting([EXCEPTION])));
+  const [policy, binding, ...others] = manifests;
+  expect([policy.spec.failurePolicy, binding.spec.validationActions]).toEqual(['Fail', ['Deny']]);
+  expect(waveOf(policy)).toBeLessThan(waveOf(binding));
+  expect(waveOf(binding)).toBeLessThan(Math.min(...others.map(waveOf)));
+  for (const each of [policy, binding])
+    expect(each.metadata.annotations['argocd.argoproj.io/sync-options']).toBe('PruneLast=true');
+});
+
+test('namespaces share a policy, until its table is full', () => {
+  const policiesFor = (count: number) => {
+    const { manifests } = synth((app) => {
+      const chart = new Chart(app, 'plain');
+      for (let index = 0; index < count; index++)
+        new NamespaceSecurity(chart, `n${index}`, { exceptions: [EXCEPTION] });
+    });
+    expect(ofKind(manifests, 'ValidatingAdmissionPolicyBinding')).toHaveLength(count);
+    return ofKind(manifests, 'ValidatingAdmissionPolicy').map(({ spec }) => spec.variables[0].expression.length);
+  };
+  expect(policiesFor(3)).toHaveLength(1);
+  expect(policiesFor(1500).map((length) => length < 100_000)).toEqual([true, true]);
+});
+
+test('a host path is read-only unless stated, and the gate names what the guard would deny', () => {
+  const writer = [namespace(), deployment('agent', reader(false))];
+  expect(trySynth(prod(writer, excepting([EXCEPTION]))).error?.message).toMatch(
+    /Deployment shop\/agent[\s\S]*restrictedVolumes/,
+  );
+  expect(
+    trySynth(prod(writer, excepting([{ ...EXCEPTION, allow: { hostPaths: [{ path: '/data', readOnly: false }] } }])))
+      .error,
+  ).toBeUndefined();
+});
+
+test("a path's quotes stay text in CEL", () => {
+  const path = '/a"] + ["privileged\\\'';
+  const spec = { ...reader(), volumes: [{ name: 'data', hostPath: { path } }] };
+  expect(
+    trySynth(
+      prod([namespace(), deployment('agent', spec)], excepting([{ ...EXCEPTION, allow: { hostPaths: [{ path }] } }])),
+    ).error,
+  ).toBeUndefined();
+});
+
+test('the report lists each exception, and flags an unused one', () => {
+  const { stderr } = synth(
+    prod(shop, excepting([EXCEPTION, { ...EXCEPTION, serviceAccount: 'gone', owner: 'storage team' }])),
+  );
+  expect(stderr).toContain('shop: restricted, with 2 exceptions');
+  expect(stderr).toMatch(/agent: hostPaths:\/data.*used by Deployment agent/);
+  expect(stderr).toMatch(/gone: .*owner storage team; UNUSED/);
+  expect(stderr).not.toContain('Held back');
+});
+
+test('a later check finds them in the snapshot, and notices a guard that is gone', () => {
+  expect(readinessOf(applied())).toMatchObject({
+    status: 'enforced',
+    exceptions: { isEnforced: true },
+    workloads: [{ excepted: true }],
+  });
+  const unguarded = applied().filter(({ kind }) => kind !== 'ValidatingAdmissionPolicyBinding');
+  expect(readinessOf(unguarded)).toMatchObject({ status: 'violating', exceptions: { isEnforced: false } });
+});
+
+test.each([
+  ['dropping the namespace from the chart', () => {}, 'nothing would hold its pods to restricted'],
+  ['adopting it', (chart: any) => chart.adoptNamespaces({ names: ['shop'] }), 'adoption would drop that'],
+])('%s would leave its label loose, and is stopped', (_, declare, cause) => {
+  expect(trySynth(prod(applied(), declare)).error?.message.replace(/\s+/g, ' ')).toContain(cause);
+});
+
+test('an old snapshot stops a narrower exception, and not a wider one', () => {
+  const old = [capturedDaysAgo(90), ...applied([namespace(), deployment('web')])];
+  expect(trySynth(prod(old, excepting([{ ...EXCEPTION, allow: { hostPID: true } }]))).error?.message).toContain(
+    '90 days old',
+  );
+  expect(
+    trySynth(prod(old, excepting([{ ...EXCEPTION, allow: { ...EXCEPTION.allow, hostPID: true } }]))).error,
+  ).toBeUndefined();
+});
+
+test.each([
+  [{ expires: '2020-01-31' }, 'expired on 2020-01-31'],
+  [{ expires: '2999-02-30' }, 'expires: expected a date'],
+  [{ reason: ' ' }, 'reason: expected'],
+  [{ allow: {} }, 'allows nothing'],
+  [{ allow: { hostPath: ['/data'] } }, 'hostPath'],
+  [{ allow: { hostPaths: [{ path: '/data/../etc' }] } }, 'absolute path'],
+  [{ allow: { capabilities: ['*'] } }, 'exact value'],
+])('%j is refused', (fields, cause) => {
+  expect(trySynth(prod(shop, excepting([{ ...EXCEPTION, ...fields }]))).error?.message).toContain(cause);
+});
+
+describe('by platform', () => {
+  test('with nothing to enforce them, synth refuses', () => {
+    const { error, files } = trySynth(prod(shop, excepting([EXCEPTION]), { kubeVersion: 'v1.29' }));
+    expect([error?.message, files]).toEqual([expect.stringContaining('nothing on this cluster can enforce them'), {}]);
+  });
+
+  test('without admission policies, Kubewarden gets the same rules', () => {
+    const [server] = synth(
+      (app) => new PolicyServer(new Chart(app, 'kw'), 'default', { image: 'policy-server:v1', replicas: 1 }),
+    ).manifests;
+    const run = (workloads: object[]) =>
+      trySynth(prod([server, namespace(), ...workloads], excepting([EXCEPTION]), { kubeVersion: 'v1.29' }));
+    const { manifests, error } = run(shop.slice(1));
+    expect(error).toBeUndefined();
+    expect(manifests[0]).toMatchObject({
+      kind: 'ClusterAdmissionPolicy',
+      spec: { mode: 'protect', module: expect.stringContaining('cel-policy') },
+    });
+    expect(run([deployment('web', BASELINE)]).error?.message).toContain('Deployment shop/web');
+  });
+
+  test('OpenShift also gets the least SCC, for that account alone', () => {
+    const { manifests, stderr } = synth(prod([...OPENSHIFT, project(), ...shop.slice(1)], excepting([EXCEPTION])));
+    expect(stderr).toContain('Newly admitted (1)');
+    expect(ofKind(manifests, 'SecurityContextConstraints')).toMatchObject([
+      {
+        allowHostDirVolumePlugin: true,
+        allowPrivilegedContainer: false,
+        requiredDropCapabilities: ['ALL'],
+        runAsUser: { type: 'MustRunAsRange' },
+      },
+    ]);
+    expect(ofKind(manifests, 'RoleBinding')).toMatchObject([
+      { subjects: [{ kind: 'ServiceAccount', name: 'agent', namespace: 'shop' }] },
+    ]);
+  });
+
+  test('PSPs alone do, if all that may be used there meet the level', () => {
+    const cluster = (policy: object) => prod([...grantedPsp(policy), ...shop], excepting([EXCEPTION]), V1_24);
+    expect(trySynth(cluster(HARDENING)).error?.message).toContain(
+      'the PSP hardening, which pods there may use, is looser',
+    );
+
+    const profiles = { allowedProfileNames: 'runtime/default', defaultProfileName: 'runtime/default' };
+    const annotations = Object.fromEntries(
+      Object.entries(profiles).map(([key, value]) => [`apparmor.security.beta.kubernetes.io/${key}`, value]),
+    );
+    const strict = {
+      ...HARDENING,
+      metadata: { ...HARDENING.metadata, annotations: { ...HARDENING.metadata.annotations, ...annotations } },
+      spec: { ...HARDENING.spec, seLinux: { rule: 'MustRunAs', seLinuxOptions: {} } },
+    };
+    const { manifests, stderr } = synth(cluster(strict));
+    expect(ofKind(manifests, 'PodSecurityPolicy')[0].spec.allowedHostPaths).toEqual([
+      { pathPrefix: '/data', readOnly: true },
+    ]);
+    expect(stderr).toContain('Newly admitted (1)');
+  });
+});
+
+test('a report gives the way out: fields to set, or an exception to paste that needs only its reason', () => {
+  const report = readinessOf([namespace(), deployment('agent', reader(false)), deployment('web', BASELINE)]);
+  expect(report.workloads[1].violations.map(({ fix }) => fix)).toEqual([false, ['ALL'], true, 'RuntimeDefault']);
+  const props = new Function(`return { ${exceptionCode(report)} }`)();
+  expect(props.exceptions[0]).toEqual({
+    serviceAccount: 'agent',
+    container: 'app',
+    allow: { hostPaths: [{ path: '/data', readOnly: false }] },
+    reason: '',
+  });
+});
