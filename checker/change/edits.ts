@@ -9,7 +9,7 @@ export function editedBy(changed: Cluster, kind: KindInfo): KubeObject[] {
   const reduce = POLICY_REDUCERS.get(keyOf(kind));
   // Reducing puts the keys in one order.
   const specOf = (object: KubeObject): string =>
-    JSON.stringify((reduce?.(object, 'security') as { spec?: object }).spec);
+    JSON.stringify(((reduce?.(object, 'security') ?? object) as { spec?: object }).spec);
   const live = new Map(objectsOf(changed.base, kind).map((object) => [object.metadata.name, object]));
   return objectsOf(changed, kind).filter((object) => {
     const twin = live.get(object.metadata.name);

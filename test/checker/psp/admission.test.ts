@@ -1,9 +1,6 @@
-import fc from 'fast-check';
 import { admitWithPsp } from '../../../checker';
 import { beyondLevels, pspLevel } from '../../../checker/psp/level';
 import { APPARMOR_ALLOWED, SECCOMP_ALLOWED, SECCOMP_DEFAULT } from '../../../checker/psp/types';
-import { pspProblems } from '../../../checker/psp/validate';
-import { pods } from '../../support/generated-pods';
 import { BASELINE, pod } from '../../support/objects';
 
 const ANY = { rule: 'RunAsAny' };
