@@ -87,9 +87,9 @@ export function passGates(charts: readonly ClusterSecurity[]): Outcome[] {
 function originOf(chart: ClusterSecurity, outcome?: Outcome): Origin {
   const { outdir, outputFileExtension } = App.of(chart);
   const { id } = chart.node;
-  // `npm run synth` writes to a temporary folder that then becomes dist.
-  const name = join(outdir.replace(/\.dist-\w+[\\/]fresh$/, 'dist'), id, id + outputFileExtension);
-  const chunks = (): Buffer[] => [Buffer.from(yamlText(outcome?.manifests ?? []))];
+  // `podsec synth` writes to a temporary folder that then becomes dist.
+  const name = join(outdir.replace(/^\.dist-\w+$/, 'dist'), id, id + outputFileExtension);
+  const chunks = (): Buffer[] => [Buffer.from(outcome?.text ?? '')];
   return { snapshot: [chart.props.snapshot].flat(), manifests: outcome && [{ name, size: 0, found: false, chunks }] };
 }
 
@@ -101,7 +101,7 @@ export function checkReportFiles(construct: IConstruct, files: string | readonly
         construct,
         `report: ${JSON.stringify(file)} does not end as any format's files do, such as in .json or .txt`,
       );
-    // `npm run synth` writes to a temporary folder that then becomes dist.
+    // `podsec synth` writes to a temporary folder that then becomes dist.
     for (const folder of [outdir, 'dist']) {
       const path = relative(folder, file);
       if (path.split(sep)[0] !== '..' && !isAbsolute(path))
