@@ -1,15 +1,30 @@
-// npm run bench -- [SCENARIO...] [--seed N] [--rounds N] [--json DUMP] [--yaml DUMP]
+// npm run bench -- [SCENARIO...] [--seed N] [--rounds N] [--json DUMP] [--yaml DUMP] [--small DUMP]
+
 import { mkdtempSync, rmSync } from 'node:fs';
 import { availableParallelism, cpus, tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
 import type { Measurement } from './measure';
 import { dryRun } from './scenarios/dry-run';
+import { growth } from './scenarios/growth';
 import { openshift, psp } from './scenarios/platforms';
+import { policies } from './scenarios/policies';
 import { json, large, yaml } from './scenarios/reading';
+import { startUp, synth } from './scenarios/synth';
 import { type Row, type Scenario, Workshop } from './workshop';
 
-const SCENARIOS: Record<string, Scenario> = { json, yaml, large, dryRun, openshift, psp };
+const SCENARIOS: Record<string, Scenario> = {
+  json,
+  yaml,
+  large,
+  dryRun,
+  openshift,
+  psp,
+  policies,
+  startUp,
+  synth,
+  growth,
+};
 
 const cost = ({ seconds, peakMiB }: Measurement): string =>
   `${seconds.toFixed(2)} s${peakMiB ? `, ${Math.round(peakMiB)} MiB` : ''}`;
@@ -23,7 +38,7 @@ function describe({ what, measured, against, reference, goal }: Row): string {
 async function main(): Promise<void> {
   const text = { type: 'string' } as const;
   const { values, positionals } = parseArgs({
-    options: { seed: text, rounds: text, json: text, yaml: text },
+    options: { seed: text, rounds: text, json: text, yaml: text, small: text },
     allowPositionals: true,
   });
   const names = positionals.length > 0 ? positionals : Object.keys(SCENARIOS);

@@ -4,6 +4,7 @@ import { writeDump } from './clusters/dump';
 import { clusterObjects, type Shape } from './clusters/generate';
 import { type Measurement, podsec, run } from './measure';
 
+export const SMALL = { namespaces: 15, pods: 60 };
 export const USUAL = { namespaces: 1000, pods: 15_000 };
 export const TEN_TIMES = { namespaces: 10_000, pods: 150_000 };
 
@@ -25,6 +26,7 @@ export interface Settings {
   /** Files to use in place of the usual generated ones. */
   json?: string;
   yaml?: string;
+  small?: string;
 }
 
 /** Makes each input once, when a scenario first asks for it. */

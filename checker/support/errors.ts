@@ -42,6 +42,8 @@ const SYSTEM_ERRORS: Record<string, string> = {
   EISDIR: 'is a folder',
   ENOTDIR: 'a part of the path is not a folder',
   ENOSPC: 'the disk is full',
+  EDQUOT: 'the disk quota is used up',
+  EFBIG: 'the file would be too large',
 };
 
 /** Runs `action`, and words a failure of the file system as a mistake about `path`. */

@@ -1,4 +1,4 @@
-import { mkdirSync } from 'node:fs';
+import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { accessing } from './errors';
 
@@ -7,6 +7,8 @@ export function writeWhole(path: string, content: string | Buffer): void {
   const writeFileAtomic = require('write-file-atomic') as typeof import('write-file-atomic');
   accessing(path, () => {
     mkdirSync(dirname(path), { recursive: true });
-    writeFileAtomic.sync(path, content);
+    // The library's own write takes a short one for whole, which is how a disk fills up.
+    const bytes = typeof content === 'string' ? Buffer.from(content) : content;
+    writeFileAtomic.sync(path, '', { tmpfileCreated: (file) => writeFileSync(file, bytes) });
   });
 }
