@@ -1,0 +1,55 @@
+// What the page's script is given. It is worded already, so the script only lays it out.
+
+export type Tone = 'bad' | 'warn' | 'unknown' | 'good' | 'ready' | 'plain';
+
+export interface Badge {
+  tone: Tone;
+  text: string;
+}
+
+/** One line of a drill-down, and what is below it. Search reads `title` and `field`. */
+export interface Entry {
+  /** Stands in for a title that search should not find. */
+  heading?: string;
+  /** Goes before the title, such as `Deployment`. */
+  kind?: string;
+  title?: string;
+  badge?: Badge;
+  field?: string;
+  fix?: string;
+  note?: string;
+  /** Lines that keep their layout. */
+  lines?: string[];
+  /** Whether `lines` are code to paste. */
+  isCode?: boolean;
+  children?: Entry[];
+  /** Without it, the children always show. */
+  fold?: 'open' | 'closed';
+}
+
+export type Facet = 'cluster' | 'status' | 'level' | 'cause';
+
+/** A namespace. */
+export interface Row {
+  name: string;
+  badge: Badge;
+  remarks: string;
+  /** One for each of `PageData.columns`. */
+  cells: string[];
+  /** The values of each filter that select it. */
+  facets: Record<Facet, string[]>;
+  children: Entry[];
+}
+
+export interface PageData {
+  /** The entries for each element of the page, by its id. */
+  slots: Record<string, Entry[]>;
+  columns: string[];
+  rows: Row[];
+}
+
+/**
+ * Each distinct value once, with its parts before it and the whole last. An array or an object is the index of its
+ * keys (null for an array), then the indexes of its values.
+ */
+export type Pool = (string | boolean | [number | null, ...number[]])[];
