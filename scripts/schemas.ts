@@ -4,7 +4,7 @@ import { createGenerator } from 'ts-json-schema-generator';
 import { writeWhole } from '../checker/support/files';
 
 const SCHEMAS = [
-  { name: 'report', path: 'checker/report/types.ts', type: 'Report' },
+  { name: 'report', path: 'checker/report/formats/json.ts', type: 'JsonReport' },
   { name: 'snapshot', path: 'checker/snapshot/format.ts', type: 'SnapshotFile' },
 ];
 

@@ -2,6 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import Ajv from 'ajv';
+import { render } from '../../checker/report/formats';
 import {
   BASELINE,
   CHECKOUT,
@@ -50,9 +51,15 @@ test.each(['restricted', 'privileged', 'typo'])('the report of a change to %s is
 test('what the CLI prints is valid, and a wrong status is not', () => {
   const { stdout } = podsec(['check', dumpOf(objects), '--format', 'json']);
   expect(errorsIn(stdout, 'report')).toBeNull();
-  expect(errorsIn(stdout.replace('"status": "unknown"', '"status": "fine"'), 'report')).toMatchObject([
-    { keyword: 'enum' },
-  ]);
+  expect(errorsIn(stdout.replace('"status": "unknown"', '"status": "fine"'), 'report')).toContainEqual(
+    expect.objectContaining({ keyword: 'enum' }),
+  );
+});
+
+test('the report on several clusters is valid, and a wrong one among them is not', () => {
+  const json = render('json', [reportOn(objects), reportOn([namespace()])]);
+  expect(errorsIn(json, 'report')).toBeNull();
+  expect(errorsIn(json.replace('"status": "unknown"', '"status": "fine"'), 'report')).not.toBeNull();
 });
 
 test('a snapshot file is valid', () => {
