@@ -1,5 +1,6 @@
 import type { Cluster } from '../cluster/types';
 import { NAME_LABEL, type Namespace } from '../k8s/namespace';
+import { groupBy } from '../support/collections';
 import type { Workload } from '../workloads/types';
 import { type Variant, variantsOf } from '../workloads/variants';
 import { mechanismsOf } from './mechanisms';
@@ -78,11 +79,17 @@ export class Chain {
     return this.judges.flatMap((judge) => judge(name === undefined ? undefined : this.namespace(name)));
   }
 
-  /** Every pod that the namespace's workloads may make next. */
-  admitAll(name: string): Admission[] {
+  /** Every pod that the namespace's workloads may make next. Those that another chain has `seen` are not parsed again. */
+  admitAll(name: string, seen: readonly Admission[] = []): Admission[] {
     const workloads = this.cluster.workloads.get(name);
     if (!workloads) return [];
     const admit = this.admitter(name);
-    return workloads.flatMap((workload) => variantsOf(workload).map((variant) => admit(workload, variant)));
+    const known = groupBy(seen, ({ workload }) => workload);
+    const admissions: Admission[] = [];
+    for (const workload of workloads) {
+      for (const variant of known.get(workload)?.map((each) => each.variant) ?? variantsOf(workload))
+        admissions.push(admit(workload, variant));
+    }
+    return admissions;
   }
 }

@@ -18,8 +18,9 @@ import {
   strictest,
   versionOn,
 } from '../pss/levels';
+import { judgeAt } from '../pss/stage';
 import { missingEvidence, targetOf } from '../readiness/assess';
-import { Verdicts } from '../readiness/verdicts';
+import { variantsOf } from '../workloads/variants';
 
 export const STAGES = ['observe', 'enforce'] as const;
 
@@ -86,11 +87,11 @@ function enforcedFor(
   const { name } = live.metadata;
   const { version } = intent;
   const hasEvidence = missingEvidence(cluster, name).length === 0;
-  let verdicts: Verdicts | undefined;
+  let passed: Level | undefined;
   const passes = (level: Level): boolean => {
     if (!hasEvidence) return false;
-    verdicts ??= new Verdicts(cluster, chain.admitAll(name));
-    return verdicts.at({ level, version: versionOn(cluster.server, version) }) === 'allowed';
+    passed ??= strictestPassed(chain, name, { level: goal, version: versionOn(cluster.server, version) });
+    return !isStricter(level, passed);
   };
   /** A newer version has checks of its own, so the pin moves only where that is known to be harmless. */
   const withSafePin = (level: Level): Standard => {
@@ -108,6 +109,20 @@ function enforcedFor(
   const level = LEVELS.findLast((each) => isStricter(each, inForce.level) && !isStricter(each, goal) && passes(each));
   if (level) return { level, version };
   return hasEvidence || labelled ? withSafePin(inForce.level) : undefined;
+}
+
+/** The strictest level, up to the standard's, that every pod is known to pass. */
+function strictestPassed(chain: Chain, name: string, { level: goal, version }: Standard): Level {
+  const admit = chain.admitter(name);
+  let level = goal;
+  for (const workload of chain.cluster.workloads.get(name) ?? []) {
+    if (level === 'privileged') break;
+    for (const admission of variantsOf(workload).map((variant) => admit(workload, variant))) {
+      while (judgeAt(chain.cluster, { level, version }, admission).verdict !== 'allowed')
+        level = level === 'restricted' ? 'baseline' : 'privileged';
+    }
+  }
+  return level;
 }
 
 /** An earlier synth moved the other pins to this version, and kept that of enforce. */

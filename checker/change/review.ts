@@ -102,7 +102,7 @@ export class Review {
     if (hasArrivals && !isLabelled && hasUnknownLabels(before.cluster, namespace))
       this.unproven.push({ namespace, cause: 'cannot judge its workloads: the snapshot lacks its Namespace object' });
 
-    const pairs = pairsOf(before.admitAll(namespace), admissions);
+    const pairs = pairsOf(before.admitAll(namespace, admissions), admissions);
     const effects = effectsOf(namespace, pairs);
     for (const { switches } of after.mechanisms)
       for (const each of switches?.(namespace, pairs) ?? []) report.switches.push(each);

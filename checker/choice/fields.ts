@@ -13,29 +13,42 @@ export interface Slot {
   value: unknown;
 }
 
+/** Each key with its field. Worded once, since this runs on every stored pod. */
+const under = (path: string, keys: string[]): { key: string; field: string }[] =>
+  keys.map((key) => ({ key, field: `${path}.${key}` }));
+
 const COMMON_KEYS = ['runAsUser', 'runAsGroup', 'runAsNonRoot', 'seLinuxOptions', 'seccompProfile'];
-const POD_KEYS = [...COMMON_KEYS, 'fsGroup', 'supplementalGroups'];
-const CONTAINER_KEYS = [...COMMON_KEYS, 'allowPrivilegeEscalation', 'readOnlyRootFilesystem'];
+const OF_SPEC = under('spec', ['runtimeClassName']);
+const OF_POD = under('spec.securityContext', [...COMMON_KEYS, 'fsGroup', 'supplementalGroups']);
+const OF_CONTAINER = under('securityContext', [...COMMON_KEYS, 'allowPrivilegeEscalation', 'readOnlyRootFilesystem']);
+const CAPABILITIES = under('securityContext.capabilities', ['add', 'drop']);
 const PROFILE_ANNOTATION = /^(container\.)?(seccomp|apparmor)\./;
 
 /** Those that are set, each under a key that is equal for the same field of two pods. */
 export function slotsOf({ metadata, spec }: Pod): Map<string, Slot> {
   const slots = new Map<string, Slot>();
-  const add = (holder: object | undefined, path: string, keys: readonly string[], container?: string): void => {
-    for (const key of holder ? keys : []) {
+  const add = (holder: object | undefined, fields: typeof OF_POD, container?: string): void => {
+    if (!holder) return;
+    for (const { key, field } of fields) {
       const value = (holder as Holder)[key];
       if (value === undefined) continue;
-      const field = path === 'metadata.annotations' ? `${path}[${key}]` : `${path}.${key}`;
-      slots.set(`${container ?? ''} ${field}`, { container, field, holder: holder as Holder, key, value });
+      slots.set(container === undefined ? field : `${container} ${field}`, {
+        container,
+        field,
+        holder: holder as Holder,
+        key,
+        value,
+      });
     }
   };
-  const profiles = Object.keys(metadata?.annotations ?? {}).filter((key) => PROFILE_ANNOTATION.test(key));
-  add(metadata?.annotations, 'metadata.annotations', profiles);
-  add(spec, 'spec', ['runtimeClassName']);
-  add(spec.securityContext, 'spec.securityContext', POD_KEYS);
+  for (const key in metadata?.annotations) {
+    if (PROFILE_ANNOTATION.test(key)) add(metadata.annotations, [{ key, field: `metadata.annotations[${key}]` }]);
+  }
+  add(spec, OF_SPEC);
+  add(spec.securityContext, OF_POD);
   for (const { name, securityContext } of containersOf(spec)) {
-    add(securityContext, 'securityContext', CONTAINER_KEYS, name);
-    add(securityContext?.capabilities, 'securityContext.capabilities', ['add', 'drop'], name);
+    add(securityContext, OF_CONTAINER, name);
+    add(securityContext?.capabilities, CAPABILITIES, name);
   }
   return slots;
 }

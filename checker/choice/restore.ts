@@ -1,7 +1,6 @@
 // A stored pod holds the defaults of the policy that admitted it. Its successor will not, so they are taken out.
-import { reducePod } from '../allow-list/pod';
 import type { Cluster } from '../cluster/types';
-import { containersOf, type Pod } from '../k8s/pod';
+import { containersOf, mapContainers, type Pod } from '../k8s/pod';
 import { withProfileFields } from '../k8s/pod-defaults';
 import { unique, uniqueSorted } from '../support/collections';
 import type { Workload } from '../workloads/types';
@@ -63,14 +62,12 @@ function readingsOf(pod: Pod, policy: string, templates: Pod[], workload: Worklo
     ([id, { value }]) => !declared.some((slots) => areSame(slots.get(id)?.value, value)),
   );
   for (const [id, { holder, key }] of suspects) holder[key] = declared[0]?.get(id)?.value;
-  const textOf = (): string => JSON.stringify(tidied(reducePod(pod, cluster.depth), templates[0]));
+  const textOf = (): string => tidyText(pod, templates[0]);
   const putBack = ({ holder, key, value }: Slot): void => {
     holder[key] = value;
   };
 
-  const again = slotsOf(
-    withProfileFields(decide(tidied(reducePod(pod, cluster.depth)), new Set([policy])).pod, cluster.server),
-  );
+  const again = slotsOf(withProfileFields(decide(pod, new Set([policy])).pod, cluster.server));
   const defaults = suspects.filter(([id, slot]) => areSame(again.get(id)?.value, slot.value) || putBack(slot));
   const bare = textOf();
 
@@ -83,16 +80,22 @@ function readingsOf(pod: Pod, policy: string, templates: Pod[], workload: Worklo
   return isPossible ? [bare, textOf()] : [textOf()];
 }
 
-/** Drops, in place, the objects that are empty now, unless the template has them too. */
-function tidied(pod: Pod, template?: Pod): Pod {
-  const isEmpty = (object: object | undefined): boolean =>
-    Object.values(object ?? {}).every((value) => value === undefined);
-  if (isEmpty(pod.spec.securityContext) && !template?.spec.securityContext) pod.spec.securityContext = undefined;
+function isEmpty(object: object | undefined): boolean {
+  for (const key in object) if (object[key as keyof object] !== undefined) return false;
+  return true;
+}
+
+/** Without the objects that are empty now, unless the template has them too. The keys keep their order. */
+function tidyText({ metadata, spec }: Pod, template: Pod | undefined): string {
+  const tidy = <T extends object>(object: T | undefined, twin: object | undefined): T | undefined =>
+    twin || !isEmpty(object) ? object : undefined;
   const twins = new Map(template && containersOf(template.spec).map((each) => [each.name, each.securityContext]));
-  for (const container of containersOf(pod.spec)) {
+  const tidied = mapContainers(spec, (container) => {
     const [context, twin] = [container.securityContext, twins.get(container.name)];
-    if (context && isEmpty(context.capabilities) && !twin?.capabilities) context.capabilities = undefined;
-    if (isEmpty(context) && !twin) container.securityContext = undefined;
-  }
-  return pod;
+    const lean = context && { ...context, capabilities: tidy(context.capabilities, twin?.capabilities) };
+    return { ...container, securityContext: tidy(lean, twin) };
+  });
+  tidied.securityContext = tidy(spec.securityContext, template?.spec.securityContext);
+  const annotations = tidy(metadata?.annotations, undefined);
+  return JSON.stringify({ metadata: tidy({ ...metadata, annotations }, template?.metadata), spec: tidied });
 }

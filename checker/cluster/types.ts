@@ -28,8 +28,6 @@ export interface Facts {
 
 export interface Cluster {
   readonly facts: Facts;
-  /** How much of each object was kept. */
-  readonly depth: 'security' | 'policies';
   /** For a cluster with a change laid over it: the cluster without. */
   readonly base?: Cluster;
   /** The server's minor version. */

@@ -43,7 +43,7 @@ export function assess(
   const { unknown: targetDoubt, ...target } = targetOf(chain, namespace);
   const enforced = standardInForce(cluster, namespace);
   const isLabelled = namespace.metadata.labels?.[levelLabel('enforce')] !== undefined;
-  const verdicts = new Verdicts(cluster, admissions);
+  const verdicts = new Verdicts(cluster, admissions, enforced);
   const required = isLabelled || targetDoubt ? [enforced] : [enforced, target];
 
   const gaps = missingEvidence(cluster, name);

@@ -2,7 +2,7 @@ import type { Admission } from '../admission/chain';
 import type { Outcome, Verdict } from '../admission/stage';
 import type { Cluster } from '../cluster/types';
 import type { Level, Standard, StandardVersion } from '../pss/levels';
-import { judgeAt } from '../pss/stage';
+import { judgeAt, podSecurityAdmission } from '../pss/stage';
 import { getOrAdd } from '../support/collections';
 import { topOf } from '../workloads/join';
 
@@ -13,7 +13,17 @@ export class Verdicts {
   constructor(
     private readonly cluster: Cluster,
     private readonly admissions: readonly Admission[],
-  ) {}
+    /** What the chain has judged them at already. */
+    { level, version }: Standard,
+  ) {
+    const judged = new Map<Admission, Outcome | undefined>();
+    for (const each of admissions)
+      judged.set(
+        each,
+        each.steps.find(({ stage }) => stage === podSecurityAdmission.id),
+      );
+    this.outcomes[level].set(version, judged);
+  }
 
   of(admission: Admission, standard: Standard): Outcome {
     const outcomes = getOrAdd<string, Map<Admission, Outcome>>(

@@ -59,7 +59,7 @@ export class Inventory {
     }
   }
 
-  finish(depth: Cluster['depth'], kubeVersion: string | undefined): Snapshot {
+  finish(kubeVersion: string | undefined): Snapshot {
     const workloads = new Map<string, Workload[]>();
     const gaps: Gap[] = [];
     const listed = new Set([...this.listed, ...this.facts.listed]);
@@ -97,7 +97,7 @@ export class Inventory {
     const facts = mergedFacts(storedFacts, { gaps: derived }, '');
     const server = facts.kubeVersion === undefined ? undefined : parseKubeVersion(facts.kubeVersion);
     const settings = settingsOf(facts.podSecurity ?? {});
-    return { cluster: { facts, depth, server, settings, namespaces, workloads, objects }, storedFacts };
+    return { cluster: { facts, server, settings, namespaces, workloads, objects }, storedFacts };
   }
 
   private lineagesOf({ metadata }: KubeObject): Lineages {

@@ -33,7 +33,7 @@ export function loadSnapshot(sources: readonly Source[], { kubeVersion, ...optio
     return { inventory, accept, convert: entryConverter(options), helper: helperFor(sources, options) };
   });
   if (isEmpty) throw new InputError(`${sources[0]?.name ?? 'The input'}: there is no Kubernetes object in it`);
-  return inventory.finish(options.depth, version);
+  return inventory.finish(version);
 }
 
 function helperFor(sources: readonly Source[], options: EntryOptions): Helper<Entry> | undefined {

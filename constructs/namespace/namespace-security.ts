@@ -10,7 +10,6 @@ import { LABEL_SYNC } from '../../checker/k8s/namespace';
 import type { StringMap } from '../../checker/k8s/objects';
 import { labelsFor } from '../../checker/pss/labels';
 import { isStandardVersion, LEVELS, type Level, type StandardVersion } from '../../checker/pss/levels';
-import { declareExceptions } from '../exceptions/declare';
 import { refuse, refuseUnknown, refuseUnlisted } from '../policy/misuse';
 import { addObject } from '../policy/resource';
 
@@ -87,7 +86,13 @@ export class NamespaceSecurity extends Construct {
     this.namespace = namespace;
     this.level = level;
 
-    const record = props.exceptions && declareExceptions(this, namespace, props);
+    const record =
+      props.exceptions &&
+      (require('../exceptions/declare') as typeof import('../exceptions/declare')).declareExceptions(
+        this,
+        namespace,
+        props,
+      );
     const labels = labelsFor({
       enforce: stage === 'enforce' ? { level: labelLevel(level, props.exceptions ?? []), version } : undefined,
       audit: { level: audit, version },
