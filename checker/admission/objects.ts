@@ -2,7 +2,7 @@
 import { resourceOf } from '../cluster/resources';
 import type { Cluster } from '../cluster/types';
 import type { Namespace } from '../k8s/namespace';
-import { identityOf, type KubeObject, type Manifest, type ObjectRef, refOf } from '../k8s/objects';
+import { groupKind, identityOf, type KubeObject, type Manifest, type ObjectRef, refOf } from '../k8s/objects';
 import { controllerSubjects, objectSubject, type Subject } from '../stored';
 import { groupBy, uniqueBy } from '../support/collections';
 import { topOf } from '../workloads/join';
@@ -59,8 +59,11 @@ export function objectJudge(
     const others = (byNamespace.get(name) ?? []).flatMap((object) => {
       const twin = stored.get(identityOf(object));
       // A Namespace's manifest is merged into the stored one, of which a part was dropped.
-      const isProposed = twin !== object && !(twin && object.kind === 'Namespace');
-      const subject = objectSubject(object as Manifest, resourceOf(cluster, object), isProposed);
+      const isMerged = twin !== undefined && groupKind(object) === 'Namespace';
+      const resource = resourceOf(cluster, object);
+      const subject = objectSubject(object as Manifest, resource, twin !== object && !isMerged);
+      // Policies commonly guard a namespace's labels against change, and changing them is what we do.
+      if (isMerged) subject.oldObject = objectSubject(twin as Manifest, resource, false).object;
       return judge(subject, refOf(object), identityOf(object), twin !== undefined, twin === undefined);
     });
     return [...controllers, ...others];

@@ -19,6 +19,8 @@ export interface Subject {
   role: 'pod' | 'controller' | 'intermediate' | 'object';
   /** It comes from a manifest, so the object that it replaces may differ from it. */
   isProposed: boolean;
+  /** Input for CEL: what an update replaces, where that is known. */
+  oldObject?: unknown;
 }
 
 export type Description = Pick<Subject, 'resource' | 'role' | 'isProposed'>;

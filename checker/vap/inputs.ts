@@ -76,7 +76,7 @@ export function inputsOf(subject: Subject, context: RequestContext): Inputs {
   const options = { apiVersion: 'meta.k8s.io/v1', kind: operation === 'CREATE' ? 'CreateOptions' : 'UpdateOptions' };
   return {
     object: subject.object,
-    oldObject: operation === 'CREATE' ? null : OLD_OBJECT,
+    oldObject: operation === 'CREATE' ? null : (subject.oldObject ?? OLD_OBJECT),
     namespaceObject: namespaced ? (namespace ? namespaceObjectOf(namespace) : NAMESPACE) : null,
     params: null,
     authorizer: AUTHORIZER,

@@ -181,3 +181,29 @@ test('a library that the cluster lacks fails with its position', () => {
   );
   expect(changeTo(shop, semver).safe).toBe(true);
 });
+
+describe("a policy that guards a namespace's labels against change", () => {
+  const guarding = (expression: string) => [
+    ...policy([], expression, { spec: { matchConstraints: { resourceRules: [rule(['namespaces'], ['UPDATE'])] } } }),
+    namespace(),
+    deployment('web'),
+  ];
+  const isKept = (key: string) => `object.metadata.labels[?'${key}'] == oldObject.metadata.labels[?'${key}']`;
+  const enforcing = namespace('shop', pss({ enforce: 'restricted' }));
+
+  test('has nothing against one that keeps them', () => {
+    expect(readinessOf(guarding(isKept('network'))).findings).toEqual([]);
+    expect(changeTo(guarding(isKept('network')), [enforcing]).safe).toBe(true);
+  });
+
+  test('stops a change to them', () => {
+    expect(
+      namesOf(changeTo(guarding(isKept('network')), [namespace('shop', { network: 'own' })]).newlyRejected),
+    ).toEqual(['Namespace shop']);
+  });
+
+  test('leaves a change undecided that only some may make', () => {
+    const expression = `${isKept('pod-security.kubernetes.io/enforce')} || 'admins' in request.userInfo.groups`;
+    expect(namesOf(changeTo(guarding(expression), [enforcing]).undecided)).toEqual(['Namespace shop']);
+  });
+});
