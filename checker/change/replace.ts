@@ -22,8 +22,9 @@ export function replacing(live: Workload | undefined, manifest: Workload): Workl
   if (templates.length === 0) return { ...next, object };
   const template: Pod = JSON.parse(manifest.template);
   const formerPods = new Map<string, string[]>();
-  for (const { origin, pod, text } of variants) {
-    if (origin === 'pod') getOrAdd(formerPods, JSON.stringify(foreseen(template, pod, templates)), () => []).push(text);
+  for (const { origin, pod, text, isUnrelated } of variants) {
+    if (origin !== 'pod') continue;
+    getOrAdd(formerPods, isUnrelated ? text : JSON.stringify(foreseen(template, pod, templates)), () => []).push(text);
   }
   return { ...next, object, pods: [...formerPods.keys()], formerPods };
 }

@@ -35,6 +35,8 @@ export interface Joined {
 export class Lineages {
   private readonly members = new Map<string, Member>();
   private readonly ownedPods = new Map<string, { owner: OwnerReference; pods: Set<string>; terminating: boolean }>();
+  /** The owners that run pods made from their template. */
+  private readonly active = new Set<string>();
   /** The owners of objects that are not members, such as an operator's resources. */
   private readonly links = new Map<string, OwnerReference>();
 
@@ -49,6 +51,8 @@ export class Lineages {
       }));
       for (const pod of pods) group.pods.add(pod);
       group.terminating &&= member.terminating === true;
+      // OpenShift leaves each rollout's deployer and hook pods with its ReplicationController, which did not make them.
+      if (owner.controller || owner.kind !== 'ReplicationController') this.active.add(keyOf(owner, owner.name));
       // It may own pods in turn, as a Spark driver does.
       this.links.set(keyOfObject(object), group.owner);
       return;
@@ -90,7 +94,7 @@ export class Lineages {
         member.terminating,
       );
       if (workloads.get(key) === workload) continue;
-      if (object.spec?.replicas === 0 && !this.ownedPods.has(key)) {
+      if (object.spec?.replicas === 0 && !this.active.has(key)) {
         const newest = dormant.get(workload);
         if (!newest || age(member) > age(newest)) dormant.set(workload, member);
       } else {

@@ -9,6 +9,8 @@ export interface Variant {
   pod: Pod;
   /** The containers that no template of the workload has, so that a webhook must have added them. */
   injected: string[];
+  /** It has no container of any template, so it was made from none, as a DeploymentConfig's deployer pod is. */
+  isUnrelated?: boolean;
 }
 
 /** The current template comes first. */
@@ -22,7 +24,9 @@ export function variantsOf({ object, template, revisions, pods }: Workload): Var
     const pod: Pod = JSON.parse(text);
     const lasting = declared.size > 0 ? [...(pod.spec.initContainers ?? []), ...pod.spec.containers] : [];
     const injected = lasting.map(({ name }) => name).filter((name) => !declared.has(name));
-    variants.push({ text, origin: 'pod', pod, injected });
+    if (injected.length > 0 && injected.length === lasting.length)
+      variants.push({ text, origin: 'pod', pod, injected: [], isUnrelated: true });
+    else variants.push({ text, origin: 'pod', pod, injected });
   }
   return variants;
 }

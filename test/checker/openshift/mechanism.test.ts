@@ -305,3 +305,26 @@ describe('the gate', () => {
     expect(readinessOf(withApplied(objects, manifests)).target.level).toBe('baseline');
   });
 });
+
+describe("a DeploymentConfig's finished deployer pods", () => {
+  const config = controller('DeploymentConfig', 'web', as('web', RESTRICTED));
+  const rollout = (name: string, template: object, replicas: number) => [
+    controller('ReplicationController', name, template, { owner: config, spec: { replicas } }),
+    pod(`${name}-deploy`, as('deployer', { containers: [{ name: 'deployment', image: 'deployer' }] }), {
+      metadata: { ownerReferences: [{ apiVersion: 'v1', kind: 'ReplicationController', name }] },
+    }),
+  ];
+  const current = [config, ...rollout('web-2', config.spec.template.spec, 1)];
+
+  test('do not bring a superseded revision back', () => {
+    expect(readinessOf(shop(...current, ...rollout('web-1', PRIVILEGED, 0))).status).toBe('ready');
+  });
+
+  test("are judged under their own service account, and not as a new template's sidecar", () => {
+    const change = (account: string) => changeTo(shop(...current, use('anyuid', account)), [config, enforcing]);
+    expect(change('web').newlyRejected).toEqual([]);
+    const [finding] = change('deployer').newlyRejected;
+    expect(finding).toMatchObject({ kind: 'DeploymentConfig', name: 'web' });
+    expect(finding.violations.filter(({ injected }: any) => injected)).toEqual([]);
+  });
+});
