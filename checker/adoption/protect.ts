@@ -1,7 +1,7 @@
 // Makes a Namespace manifest safe to hand to Argo CD.
-import { COMPARE_OPTIONS, INSTANCE_LABELS, SYNC_OPTIONS, TRACKING_ID } from '../k8s/argocd';
+import { APP_INSTANCE, COMPARE_OPTIONS, INSTANCE_LABELS, SYNC_OPTIONS, TRACKING_ID } from '../k8s/argocd';
 import { CARRIED, CHART, MARK_PREFIX } from '../k8s/marks';
-import { type DeclaredKeys, NAME_LABEL, type Namespace } from '../k8s/namespace';
+import { type DeclaredKeys, HELM_RELEASE, NAME_LABEL, type Namespace } from '../k8s/namespace';
 import type { Manifest, StringMap } from '../k8s/objects';
 import { POD_SECURITY_LABELS } from '../pss/labels';
 import { uniqueSorted } from '../support/collections';
@@ -80,13 +80,18 @@ export interface Identity {
 }
 
 /** The Application, other than ours, that tracks a namespace. */
-export function otherOwner(
-  { metadata: { labels, annotations } }: Namespace,
-  { chart, application }: Identity,
-): string | undefined {
-  const owner = annotations?.[TRACKING_ID]?.split(':')[0] || INSTANCE_LABELS.map((key) => labels?.[key]).find(Boolean);
+export function otherOwner(namespace: Namespace, { chart, application }: Identity): string | undefined {
+  const { annotations } = namespace.metadata;
+  const owner = annotations?.[TRACKING_ID]?.split(':')[0] || ownerByLabel(namespace);
   if (!owner) return undefined;
   // An Application outside Argo CD's own namespace is tracked as `namespace_name`.
   const isOurs = application === undefined ? annotations?.[CHART] === chart : owner.replace(/^.*_/, '') === application;
   return isOurs ? undefined : owner;
+}
+
+/** Helm charts set the label that Argo CD 2 tracks by. Only Helm itself notes a release, and Argo CD's apply leaves a trace. */
+function ownerByLabel({ metadata: { labels, annotations }, $declared }: Namespace): string | undefined {
+  const isHelms = (key: string): boolean =>
+    key === APP_INSTANCE && labels?.[key] === annotations?.[HELM_RELEASE] && !$declared?.labels?.includes(key);
+  return INSTANCE_LABELS.map((key) => (isHelms(key) ? undefined : labels?.[key])).find(Boolean);
 }

@@ -1,6 +1,6 @@
 import { COMPARE_OPTIONS, SYNC_OPTIONS, TRACKING_ID } from '../k8s/argocd';
 import { CARRIED, CHART, ENFORCED_BEFORE, EXCEPTIONS } from '../k8s/marks';
-import { type DeclaredKeys, LAST_APPLIED, type Namespace } from '../k8s/namespace';
+import { type DeclaredKeys, HELM_RELEASE, LAST_APPLIED, type Namespace } from '../k8s/namespace';
 import { isRecord, type ManagedFieldsEntry, type Manifest, type StringMap } from '../k8s/objects';
 import { MINIMAL_STANDARD } from '../openshift/ownership';
 import { POD_SECURITY_LABELS } from '../pss/labels';
@@ -30,7 +30,7 @@ const ANNOTATIONS = new Set([
   SYNC_OPTIONS,
   TRACKING_ID,
   'field.cattle.io/projectId',
-  'meta.helm.sh/release-name',
+  HELM_RELEASE,
   MCS,
   SUPPLEMENTAL_GROUPS,
   UID_RANGE,

@@ -1,11 +1,18 @@
+import type { StringMap } from './objects';
+
 export const SYNC_WAVE = 'argocd.argoproj.io/sync-wave';
 export const SYNC_OPTIONS = 'argocd.argoproj.io/sync-options';
 export const COMPARE_OPTIONS = 'argocd.argoproj.io/compare-options';
 export const TRACKING_ID = 'argocd.argoproj.io/tracking-id';
-export const INSTANCE_LABELS: readonly string[] = ['argocd.argoproj.io/instance', 'app.kubernetes.io/instance'];
+export const APP_INSTANCE = 'app.kubernetes.io/instance';
+export const INSTANCE_LABELS: readonly string[] = ['argocd.argoproj.io/instance', APP_INSTANCE];
 
 /** Argo CD ignores a whole file that holds this text anywhere. */
 export const SKIP_FILE_DIRECTIVE = '+argocd:skip-file-rendering';
 
 /** By default, Argo CD refuses a folder whose manifests come to more. */
 export const MAX_MANIFEST_BYTES = 10_000_000;
+
+export function isNeverPruned(annotations: StringMap | undefined): boolean {
+  return /(^|,)\s*Prune=false\s*(,|$)/.test(annotations?.[SYNC_OPTIONS] ?? '');
+}

@@ -1,8 +1,9 @@
 import { App, Lazy } from 'cdk8s';
 import { Construct } from 'constructs';
+import { resourcesOf } from '../../checker/cluster/resources';
 import { SYNC_WAVE } from '../../checker/k8s/argocd';
 import { isDnsLabel } from '../../checker/k8s/names';
-import { groupOf, type KubeObject } from '../../checker/k8s/objects';
+import { groupKind, groupOf, type KubeObject } from '../../checker/k8s/objects';
 import { sortedBy, uniqueBy, uniqueSorted } from '../../checker/support/collections';
 import { anything, fields, filledText, flag, shapeProblems, textThat } from '../../checker/support/shape';
 import { clusterOf, clusters } from '../cluster/cluster-of';
@@ -31,7 +32,10 @@ export interface ArgoApplicationProps {
    * @default - the cluster's `application`, else `podsec-<id>`
    */
   readonly name?: string;
-  /** @default 'argocd' */
+  /**
+   * The namespace that Argo CD runs in. It reads projects from no other.
+   * @default 'argocd'
+   */
   readonly namespace?: string;
   /**
    * Sync, prune and self-heal without being asked.
@@ -120,7 +124,8 @@ export class ArgoApplication extends Construct {
           path: `${outputPath.replace(/\/+$/, '')}/${folder}`,
           directory: { include: `*${App.of(this).outputFileExtension}` },
         },
-        destination: { ...target, namespace: cluster.namespace },
+        // Argo CD counts cluster-wide objects as in a destination's namespace, and would sync that before its guard.
+        destination: target,
         syncPolicy: {
           automated: automated ? { prune: true, selfHeal: true } : undefined,
           syncOptions: ['FailOnSharedResource=true'],
@@ -136,16 +141,13 @@ function permissionsFor(cluster: ClusterSecurity, target: object): object {
   const objects: KubeObject[] = [...manifests, ...pruned];
   const kindsOf = (namespaced: boolean): { group: string; kind: string }[] => {
     const kinds = objects
-      .filter(({ metadata }) => Boolean(metadata.namespace) === namespaced)
+      .filter((object) => scopesOf(cluster, object).includes(namespaced))
       .map(({ apiVersion, kind }) => ({ group: groupOf(apiVersion), kind }));
     const keyOf = ({ group, kind }: { group: string; kind: string }): string => `${group}/${kind}`;
     return sortedBy(uniqueBy(kinds, keyOf), keyOf);
   };
   const [clusterWide, namespaced] = [kindsOf(false), kindsOf(true)];
-  const namespaces = uniqueSorted([
-    cluster.namespace ?? '',
-    ...objects.flatMap(({ metadata }) => metadata.namespace ?? []),
-  ]);
+  const namespaces = uniqueSorted(['', ...objects.flatMap(({ metadata }) => metadata.namespace ?? [])]);
   return {
     destinations: namespaces.map((namespace) => ({ ...target, namespace: namespace || undefined })),
     clusterResourceWhitelist: clusterWide.length > 0 ? clusterWide : undefined,
@@ -154,4 +156,11 @@ function permissionsFor(cluster: ClusterSecurity, target: object): object {
       ? { namespaceResourceWhitelist: namespaced }
       : { namespaceResourceBlacklist: [{ group: '*', kind: '*' }] }),
   };
+}
+
+/** Whether an object is namespaced. cdk8s hands the chart's namespace to cluster-wide ones too, so it may be either. */
+function scopesOf(chart: ClusterSecurity, object: KubeObject): boolean[] {
+  const { namespace } = object.metadata;
+  const possible = resourcesOf(chart.cluster, groupKind(object)).map(({ namespaced }) => namespaced);
+  return possible.length === 1 || (namespace && namespace === chart.namespace) ? possible : [Boolean(namespace)];
 }

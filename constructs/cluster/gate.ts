@@ -7,7 +7,7 @@ import { changeOf } from '../../checker/change/review';
 import { whyUnserved } from '../../checker/cluster/served';
 import type { Cluster } from '../../checker/cluster/types';
 import { yamlText } from '../../checker/input/yaml-text';
-import { MAX_MANIFEST_BYTES } from '../../checker/k8s/argocd';
+import { isNeverPruned, MAX_MANIFEST_BYTES } from '../../checker/k8s/argocd';
 import { CHART, GUARD } from '../../checker/k8s/marks';
 import { groupKind, identityOf, type KubeObject, type Manifest } from '../../checker/k8s/objects';
 import type { PodSecurityConfiguration } from '../../checker/pss/configuration';
@@ -164,7 +164,8 @@ function applyOrder(manifest: Manifest): string {
 /** Only what bears on admission is marked, as only that is needed to foresee a prune. */
 function marked(manifest: Manifest, chart: string): Manifest {
   const kind = groupKind(manifest);
-  if (kind !== 'Namespace' && !POLICY_REDUCERS.has(kind) && !clusterFactsIn(manifest)) return manifest;
+  const isPrunable = POLICY_REDUCERS.has(kind) && !isNeverPruned(manifest.metadata.annotations);
+  if (kind !== 'Namespace' && !isPrunable && !clusterFactsIn(manifest)) return manifest;
   return {
     ...manifest,
     metadata: { ...manifest.metadata, annotations: { ...manifest.metadata.annotations, [CHART]: chart } },

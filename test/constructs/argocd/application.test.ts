@@ -80,3 +80,27 @@ test("output past Argo CD's size limit is reported", () => {
     'Argo CD: it will not read these 11.0 MB',
   );
 });
+
+test("a chart's namespace is not the destination's, and does not make a cluster-wide kind a namespaced one", () => {
+  const declare = (cluster: any) => {
+    new ArgoApplication(new Chart(cluster.node.root, 'argocd'), 'prod', { cluster, repoURL });
+    new ApiObject(cluster, 'high', { apiVersion: 'scheduling.k8s.io/v1', kind: 'PriorityClass', value: 1 });
+  };
+  const { manifests } = synth(prod([namespace(), deployment('web')], declare, { namespace: 'shop' }));
+  expect(specOf(manifests, 'Application').destination).toEqual({ name: 'prod' });
+  expect(specOf(manifests, 'AppProject')).toMatchObject({
+    destinations: [{ name: 'prod' }, { name: 'prod', namespace: 'shop' }],
+    clusterResourceWhitelist: [{ group: 'scheduling.k8s.io', kind: 'PriorityClass' }],
+  });
+});
+
+test('an object that Argo CD may not prune is taken to stay', () => {
+  const prunedKinds = (options: string) => {
+    const annotations = { 'argocd.argoproj.io/sync-options': options };
+    const live = synth(prod(openShift, (chart) => new SecurityContextConstraints(chart, 'own', { annotations })));
+    const { manifests } = synth(withArgo([...openShift, ...live.manifests], () => {}));
+    return specOf(manifests, 'AppProject').clusterResourceWhitelist;
+  };
+  expect(prunedKinds('PruneLast=true')).toMatchObject([{ kind: 'SecurityContextConstraints' }]);
+  expect(prunedKinds('PruneLast=true, Prune=false')).toBeUndefined();
+});

@@ -155,6 +155,16 @@ describe('ownership', () => {
     );
   });
 
+  test("a Helm release's is not, unless an apply has set the label since", () => {
+    const labels = { 'app.kubernetes.io/instance': 'store' };
+    const released = (name: string, more: object = {}) =>
+      namespace('shop', labels, { annotations: { 'meta.helm.sh/release-name': name, ...more } });
+    const applied = { 'kubectl.kubernetes.io/last-applied-configuration': JSON.stringify({ metadata: { labels } }) };
+    expect(errorFor(released('store'))).toBeUndefined();
+    expect(errorFor(released('other'))).toContain('"store" owns it');
+    expect(errorFor(released('store', applied))).toContain('"store" owns it');
+  });
+
   test('our own is not', () => {
     expect(errorFor(trackedBy('podsec', { 'cdk8s-podsec/chart': 'prod' }))).toBeUndefined();
     expect(errorFor(trackedBy('team_podsec'), { application: 'podsec' })).toBeUndefined();
