@@ -2,7 +2,7 @@ import { statSync } from 'node:fs';
 import { podsec, sideBySide } from '../measure';
 import { type Scenario, TEN_TIMES, USUAL } from '../workshop';
 
-export const plainParse = (file: string): string[] => [
+const plainParse = (file: string): string[] => [
   '-e',
   'JSON.parse(fs.readFileSync(process.argv[1], "utf8"))',
   file,

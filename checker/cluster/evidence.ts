@@ -2,8 +2,6 @@ import { isWorkloadKind } from '../k8s/kinds';
 import { getOrAdd, groupBy } from '../support/collections';
 import type { Cluster, Facts, Gap } from './types';
 
-export const DUMP_COMMAND = 'kubectl get namespaces,all -A -o json';
-
 const DAY = 24 * 60 * 60 * 1000;
 export const DEFAULT_MAX_AGE_DAYS = 30;
 

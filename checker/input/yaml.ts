@@ -23,7 +23,7 @@ function load(text: string, role: Piece['role'], listener?: LoadOptions['listene
 
 function parse(text: string, role: Piece['role']): unknown[] {
   const values = load(text, role);
-  const firstReuse = text.search(/<<|(?:^|[\s[{,:])\*[^\s.]/);
+  const firstReuse = text.search(/<<|\*(?<![^\s[{,:]\*)[^\s.]/);
   if (firstReuse < 0) return values;
   let allowance = ALIAS_ALLOWANCE.base + ALIAS_ALLOWANCE.perCharacter * text.length;
 

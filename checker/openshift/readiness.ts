@@ -26,7 +26,7 @@ export function readinessTarget(cluster: Cluster, namespace: Namespace): { level
 }
 
 /** In the order of the controller's conditions. */
-export const READINESS_CLASSES = [
+const READINESS_CLASSES = [
   'Unknown',
   'Openshift',
   'RunLevelZero',

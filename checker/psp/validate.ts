@@ -73,7 +73,7 @@ export const PSP_SPEC_FIELDS: Record<keyof PspSpec, Schema> = {
 const { runAsUser, fsGroup, supplementalGroups, seLinux, ...optionalFields } = PSP_SPEC_FIELDS;
 const PSP = manifestOf({ spec: fields({ runAsUser, fsGroup, supplementalGroups, seLinux }, optionalFields) });
 
-export function isSeccompProfile(profile: string): boolean {
+function isSeccompProfile(profile: string): boolean {
   if (profile.startsWith('localhost/')) return !profile.startsWith('localhost//') && !climbs(profile);
   return ['runtime/default', 'docker/default', 'unconfined'].includes(profile);
 }

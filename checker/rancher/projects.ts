@@ -1,6 +1,6 @@
 import type { StringMap } from '../k8s/objects';
 
-export const PROJECT_ANNOTATION = 'field.cattle.io/projectId';
+const PROJECT_ANNOTATION = 'field.cattle.io/projectId';
 
 export function isProjectId(text: unknown): text is string {
   return typeof text === 'string' && /^[a-z0-9][-a-z0-9]*:[a-z0-9][-a-z0-9]*$/.test(text);

@@ -11,7 +11,7 @@ import type { PolicyKind } from './types';
 
 const RBAC = 'serviceaccounts,roles,rolebindings,clusterroles,clusterrolebindings';
 
-export const ACCESS_COMMANDS: Record<PolicyKind, string> = {
+const ACCESS_COMMANDS: Record<PolicyKind, string> = {
   scc: `oc get scc,${RBAC} -A -o json`,
   psp: `kubectl get psp,${RBAC} -A -o json`,
 };

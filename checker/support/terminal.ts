@@ -1,6 +1,6 @@
 import { printable } from './text';
 
-export const WIDTH = 100;
+const WIDTH = 100;
 
 const STYLES = { bold: [1, 22], dim: [2, 22], red: [31, 39], green: [32, 39], yellow: [33, 39] } as const;
 export type Style = keyof typeof STYLES;

@@ -26,7 +26,7 @@ export function selectorOf(namespace: string): LabelSelector {
   return { matchExpressions: [{ key: NAME_LABEL, operator: 'In', values: [namespace] }] };
 }
 
-export function guardMetadata(name: string, wave: 'guards' | 'guardBindings'): PolicyMetadata {
+function guardMetadata(name: string, wave: 'guards' | 'guardBindings'): PolicyMetadata {
   return policyMetadata(name, wave, { annotations: { [GUARD]: 'true' } });
 }
 

@@ -3,7 +3,7 @@ import { contextOffences, type Offence, type Site } from '../check';
 import type { PermitKind } from '../permits';
 
 /** The seccomp and AppArmor profile types that confine a container. */
-export const CONFINING_PROFILE_TYPES: readonly string[] = ['RuntimeDefault', 'Localhost'];
+const CONFINING_PROFILE_TYPES: readonly string[] = ['RuntimeDefault', 'Localhost'];
 
 export function unconfinedProfiles(sites: Site[], field: 'appArmorProfile' | 'seccompProfile'): Offence[] {
   return contextOffences(

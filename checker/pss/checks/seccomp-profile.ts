@@ -8,7 +8,7 @@ const REASON = 'seccompProfile';
 const DEFAULT_NAMES = ['runtime/default', 'docker/default'];
 
 /** Whether a profile, written as in an annotation, confines a container. */
-export function isConfiningSeccompName(name: string): boolean {
+function isConfiningSeccompName(name: string): boolean {
   return DEFAULT_NAMES.includes(name) || name.startsWith('localhost/');
 }
 
