@@ -28,3 +28,12 @@ export function recordOf({ metadata }: KubeObject): ExceptionRecord | undefined 
 export function isExpired({ expires }: Pick<Exception, 'expires'>, now: Date): boolean {
   return expires !== undefined && expires < now.toISOString().slice(0, 10);
 }
+
+export function expiryProblems(exceptions: readonly Exception[], now: Date): string[] {
+  return exceptions
+    .filter((each) => isExpired(each, now))
+    .map(
+      ({ serviceAccount, expires }) =>
+        `the exception for ${serviceAccount} expired on ${expires}. Remove it, or renew it`,
+    );
+}

@@ -3,7 +3,7 @@ import type { Chain } from '../admission/chain';
 import type { Standard } from '../pss/levels';
 import { standardInForce } from '../pss/stage';
 import { permitsOf } from './allowances';
-import { type ExceptionRecord, isExpired, recordOf } from './record';
+import { type ExceptionRecord, expiryProblems, recordOf } from './record';
 import { heldStandard, isGuarded } from './standing';
 
 export interface Holding {
@@ -33,11 +33,7 @@ export function narrowsExceptions(before: Holding, after: Holding): boolean {
 export function exceptionProblems(before: Holding, after: Holding, isDeclared: boolean, now: Date): string[] {
   const { record } = after;
   if (!record) return [];
-  const expired = isDeclared ? record.exceptions.filter((each) => isExpired(each, now)) : [];
-  const problems = expired.map(
-    ({ serviceAccount, expires }) =>
-      `the exception for ${serviceAccount} expired on ${expires}. Remove it, or renew it`,
-  );
+  const problems = isDeclared ? expiryProblems(record.exceptions, now) : [];
   if (!after.isGuarded && (isDeclared || before.isGuarded)) {
     const advice = isDeclared ? '' : ' Keep it in the chart, and state the level that it is to have';
     problems.push(

@@ -1,6 +1,6 @@
 import type { Construct } from 'constructs';
 import { labelLevel } from '../../checker/exceptions/allowances';
-import { type ExceptionRecord, isExpired } from '../../checker/exceptions/record';
+import { type ExceptionRecord, expiryProblems } from '../../checker/exceptions/record';
 import { recordProblems } from '../../checker/exceptions/validate';
 import { versionOn } from '../../checker/pss/levels';
 import { clusterOf } from '../cluster/cluster-of';
@@ -22,15 +22,7 @@ export function declareExceptions(
   refuse(scope, recordProblems({ level, version, exceptions }));
   if (exceptions.length === 0) return undefined;
   if (level === 'privileged') throw misuse(scope, 'exceptions: the privileged level allows everything already');
-  refuse(
-    scope,
-    exceptions
-      .filter((each) => isExpired(each, new Date()))
-      .map(
-        ({ serviceAccount, expires }) =>
-          `the exception for ${serviceAccount} expired on ${expires}. Remove it, or renew it`,
-      ),
-  );
+  refuse(scope, expiryProblems(exceptions, new Date()));
 
   const chart = clusterOf(scope);
   if ((props.stage ?? chart?.props.stage) === 'observe') return undefined;

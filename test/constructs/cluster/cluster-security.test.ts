@@ -127,7 +127,7 @@ test('writes its report to files, also when it fails', () => {
 
 test.each<[string, (app: App) => unknown]>([
   ['where Argo CD would read it', (app) => cluster(app, 'prod', { report: join(app.outdir, 'report.json') })],
-  ['does not end as', (app) => cluster(app, 'prod', { report: 'report.yaml' })],
+  ['does not end as', (app) => cluster(app, 'prod', { report: 'report.pdf' })],
   ['Set kubeVersion', (app) => cluster(app, 'prod', { kubeVersion: undefined })],
   ['no such file', (app) => cluster(app, 'prod', { snapshot: 'none.json' })],
   ['snapshots: unknown prop', (app) => cluster(app, 'prod', { snapshots: [] })],
