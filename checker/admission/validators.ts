@@ -55,7 +55,9 @@ export function validatingMechanism(id: string, validatorOf: (cluster: Cluster) 
         resourcesOf(cluster, kind).some((resource) => validator.mayMatch(resource)),
       );
       const makesPods = Object.values(KINDS).some((kind) => isWorkloadKind(keyOf(kind)) && validator.mayMatch(kind));
-      return { detail: makesPods || kinds.length > 0 || params.length > 0, kinds, params };
+      // A Namespace is read in the same way at any depth.
+      const readsOthers = kinds.some((kind) => kind !== 'Namespace');
+      return { detail: makesPods || readsOthers || params.length > 0, kinds, params };
     },
     judgeObjects: (cluster) => objectJudge(id, cluster, validatorFor(cluster)),
   };

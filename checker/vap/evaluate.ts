@@ -66,6 +66,12 @@ export class PolicySet {
     return this.boundTo(resource).length > 0;
   }
 
+  /** The same, of creating one. */
+  mayMatchCreation(resource: Resource): boolean {
+    const request = { ...resource, versions: this.options.versions?.(resource), labels: ANY_LABELS };
+    return this.boundTo(resource).some((bound) => this.matchOf(bound, { ...request, operation: 'CREATE' }));
+  }
+
   /** By policy and binding. Gives none for a request that goes through in silence. */
   admit(subject: Subject, options: AdmitOptions): Ruling[] {
     const rulings: Ruling[] = [];

@@ -73,7 +73,9 @@ function validatorOf(cluster: Cluster): Validator {
     isChanged: changed.has(binding),
   });
   return {
-    mayMatch: (resource) => set.mayMatch(resource),
+    // Pods are judged only as they are created, and OpenShift ships a policy on their updates.
+    mayMatch: (resource) =>
+      resource.group === '' && resource.resource === 'pods' ? set.mayMatchCreation(resource) : set.mayMatch(resource),
     params: withParams.map(({ kind, name, namespace, selector }) => ({ kind, name, namespace, selector })),
     mindsUpdates: bound.some(
       ({ policy, binding }) =>

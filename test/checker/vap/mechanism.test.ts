@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { checkFiles } from '../../../checker/check';
+import { Inputs } from '../../../checker/snapshot/inputs';
 import { ValidatingAdmissionPolicy } from '../../../constructs';
 import {
   BASELINE,
@@ -206,4 +207,15 @@ describe("a policy that guards a namespace's labels against change", () => {
     const expression = `${isKept('pod-security.kubernetes.io/enforce')} || 'admins' in request.userInfo.groups`;
     expect(namesOf(changeTo(guarding(expression), [enforcing]).undecided)).toEqual(['Namespace shop']);
   });
+});
+
+test.each([
+  ['namespaces', 'UPDATE', false],
+  ['pods', 'UPDATE', false],
+  ['pods', 'CREATE', true],
+  ['deployments', 'UPDATE', true],
+])('a policy on %s and %s has the input read again: %s', (resource, operation, isReadAgain) => {
+  const spec = { matchConstraints: { resourceRules: [rule([resource], [operation])] } };
+  const inputs = new Inputs([dumpOf([...shop, ...policy([], 'true', { spec })])]);
+  expect(inputs.clusterFor() !== inputs.cluster).toBe(isReadAgain);
 });
