@@ -9,6 +9,19 @@ import { splitYaml } from './yaml-split';
 /** With `json`, the last of two equal keys wins, as it does in kubectl. */
 const OPTIONS = { schema: KUBECTL_SCHEMA, json: true, maxDepth: MAX_DEPTH };
 
+/** A list item with nothing in it, and the indent of the item that follows. */
+const EMPTY_ITEM = /-(?=[ \t]*(?:[ \t]#.*)?\r?\n(?:[ \t]*(?:#.*)?\r?\n){0,100}( *)-\s)(?<=^( *(?:- +)*)-)/gm;
+
+/** Taken out again after parsing, also from a block of text that only looked like a list. */
+const FILLER = '\ue000\ue001';
+
+/** After an empty item, js-yaml takes the next item of an outer list for one of the inner, and a container would vanish. */
+function withEmptyItemsFilled(text: string): string {
+  return text.replace(EMPTY_ITEM, (dash, next: string, own: string) =>
+    next.length < own.length ? `- ${FILLER}` : dash,
+  );
+}
+
 function load(text: string, role: Piece['role'], listener?: LoadOptions['listener']): unknown[] {
   try {
     const documents = loadAll(text, null, { ...OPTIONS, listener });
@@ -22,16 +35,18 @@ function load(text: string, role: Piece['role'], listener?: LoadOptions['listene
 }
 
 function parse(text: string, role: Piece['role']): unknown[] {
-  const values = load(text, role);
+  const filled = withEmptyItemsFilled(text);
+  const values = load(filled, role);
   const firstReuse = text.search(/<<|\*(?<![^\s[{,:]\*)[^\s.]/);
-  if (firstReuse < 0) return values;
+  if (firstReuse < 0 && filled === text) return values;
   let allowance = ALIAS_ALLOWANCE.base + ALIAS_ALLOWANCE.perCharacter * text.length;
 
   const expand = (value: unknown, depth: number): unknown => {
     allowance -= typeof value === 'string' ? 1 + (value.length >> 6) : 1;
     if (allowance < 0) throw new SyntaxFault('aliases expand this YAML to too many values', firstReuse);
     if (depth > MAX_DEPTH) throw new SyntaxFault(`aliases nest this YAML more than ${MAX_DEPTH} deep`, firstReuse);
-    if (typeof value === 'string') return value.startsWith(MERGE_KEY) ? '<<' : value;
+    if (value === FILLER) return null;
+    if (typeof value === 'string') return value.startsWith(MERGE_KEY) ? '<<' : value.replaceAll(` ${FILLER}`, '');
     if (Array.isArray(value)) return value.map((item) => expand(item, depth + 1));
     if (!isRecord(value)) return value;
     // In kubectl a merge overrides the keys above it, though the YAML specification says otherwise.

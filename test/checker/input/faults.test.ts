@@ -1,5 +1,6 @@
 import { gzipSync } from 'node:zlib';
 import { checkFiles } from '../../../checker/check';
+import { formatNamed } from '../../../checker/input/format';
 import { InputError } from '../../../checker/support/errors';
 import { BASELINE, deployment, namespace, pod, podsec, scratchFile, scratchFolder } from '../../support';
 
@@ -124,4 +125,11 @@ test.each([
   const { status, stdout, stderr } = podsec(['check', path()]);
   expect([status, stdout, stderr.split('\n').length]).toEqual([2, '', 2]);
   expect(stderr).toContain(message);
+});
+
+test('an empty item at the end of a YAML list does not swallow the next item of the list around it', () => {
+  const text = 'containers:\n- name: a\n  args:\n  - # none\n\n- name: b\n';
+  expect(formatNamed('yaml').parse(text, 'documents')).toEqual([
+    { containers: [{ name: 'a', args: [null] }, { name: 'b' }] },
+  ]);
 });
