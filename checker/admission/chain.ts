@@ -21,6 +21,7 @@ function record(admission: Admission, stage: string, outcome: Outcome): void {
   admission.steps.push({ stage, ...outcome });
   admission.pod = outcome.pod ?? admission.pod;
   admission.isFinal &&= !outcome.leavesUnknownDefaults;
+  if (outcome.readings) admission.readings = outcome.readings;
   admission.isExempt ||= outcome.exempts === true;
   if (outcome.verdict !== 'allowed' && admission.verdict !== 'denied' && !outcome.isAdvisory)
     admission.verdict = outcome.verdict;

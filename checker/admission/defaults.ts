@@ -6,22 +6,26 @@ import { withHostPorts, withProfileFields } from '../k8s/pod-defaults';
 import { withTokenVolume } from '../k8s/token-volume';
 import type { Mechanism } from './stage';
 
+const pathOf = ({ metadata }: KubeObject): string => `${metadata.namespace}/${metadata.name}`;
+
 /** What the server adds to a template before any policy sees it. */
 export const serverDefaults: Mechanism = {
   id: 'defaults',
   prepare(cluster) {
     const accounts = objectsOf<KubeObject & { automountServiceAccountToken?: boolean }>(cluster, KINDS.serviceAccount);
-    const tokenless = new Set(
-      accounts
-        .filter((account) => account.automountServiceAccountToken === false)
-        .map(({ metadata }) => `${metadata.namespace}/${metadata.name}`),
-    );
+    const tokenless = new Set(accounts.filter((account) => account.automountServiceAccountToken === false).map(pathOf));
+    const deleted = new Set(cluster.base && objectsOf(cluster.base, KINDS.serviceAccount).map(pathOf));
+    if (deleted.size > 0) for (const account of accounts) deleted.delete(pathOf(account));
     return (namespace) =>
       ({ pod: submitted, workload }) => {
         const pod = workload.isProposed && workload.object.kind !== 'Pod' ? asStored(submitted) : submitted;
         const { spec } = pod;
-        const getsToken =
-          spec.automountServiceAccountToken ?? !tokenless.has(`${namespace.metadata.name}/${serviceAccountOf(spec)}`);
+        const account = serviceAccountOf(spec);
+        const path = `${namespace.metadata.name}/${account}`;
+        // A controller makes `default` again.
+        if (deleted.has(path) && account !== 'default')
+          return { verdict: 'denied', message: `the change deletes its service account "${account}"` };
+        const getsToken = spec.automountServiceAccountToken ?? !tokenless.has(path);
         return { verdict: 'allowed', pod: withHostPorts(getsToken ? withTokenVolume(pod) : pod) };
       };
   },

@@ -9,6 +9,8 @@ import { topOf } from '../workloads/join';
 import type { Judgement } from './stage';
 import type { Validator } from './validators';
 
+const OPERATIONS = ['CREATE', 'UPDATE'] as const;
+
 export function objectJudge(
   stage: string,
   cluster: Cluster,
@@ -30,19 +32,21 @@ export function objectJudge(
       ref: ObjectRef,
       identity: string,
       mayBeUpdated: boolean,
-      isIncidental = false,
+      { isIncidental = false, isEdited = false },
     ): Judgement[] => {
-      const rulings = [
-        ...rule(subject, 'CREATE'),
-        ...(mayBeUpdated && validator.mindsUpdates ? rule(subject, 'UPDATE') : []),
-      ];
-      return uniqueBy(rulings, ({ message }) => message).map(({ isChanged, isAdvisory, ...ruling }) => ({
-        identity,
-        isChanged,
-        isAdvisory,
-        isIncidental,
-        finding: { ...ref, stage, ...ruling, violations: [] },
-      }));
+      const onCreation = rule(subject, 'CREATE');
+      const onUpdate = !mayBeUpdated ? [] : validator.mindsUpdates ? rule(subject, 'UPDATE') : onCreation;
+      const rulings = { CREATE: onCreation, UPDATE: onUpdate };
+      return uniqueBy([...onCreation, ...onUpdate], ({ message }) => message).map(
+        ({ isChanged, isAdvisory, ...ruling }) => ({
+          identity,
+          operations: OPERATIONS.filter((each) => rulings[each].some(({ message }) => message === ruling.message)),
+          isChanged: isChanged || isEdited,
+          isAdvisory,
+          isIncidental,
+          finding: { ...ref, stage, ...ruling, violations: [] },
+        }),
+      );
     };
     const controllers = (cluster.workloads.get(name ?? '') ?? []).flatMap((workload) =>
       controllerSubjects(workload)
@@ -53,6 +57,7 @@ export function objectJudge(
             { namespace: name, ...topOf(workload) },
             `${identityOf(workload.object)} ${subject.resource.resource}`,
             true,
+            workload,
           ),
         ),
     );
@@ -64,7 +69,9 @@ export function objectJudge(
       const subject = objectSubject(object as Manifest, resource, twin !== object && !isMerged);
       // Policies commonly guard a namespace's labels against change, and changing them is what we do.
       if (isMerged) subject.oldObject = objectSubject(twin as Manifest, resource, false).object;
-      return judge(subject, refOf(object), identityOf(object), twin !== undefined, twin === undefined);
+      return judge(subject, refOf(object), identityOf(object), twin !== undefined, {
+        isIncidental: twin === undefined,
+      });
     });
     return [...controllers, ...others];
   };

@@ -21,6 +21,8 @@ export interface Request {
   pod: Pod;
   /** False once a stage could not tell what it would fill in. */
   isFinal: boolean;
+  /** Then: the pod as it may be left, where that could fail Pod Security. */
+  readings?: Pod[];
   /** Whether its creator is exempt from Pod Security Admission. */
   isExempt?: boolean;
 }
@@ -32,7 +34,7 @@ export interface Outcome {
   /** The policy or standard that decided. */
   policy?: string;
   binding?: string;
-  /** The change adds or edits the policy, so a doubt is its doing even if there was one before. */
+  /** The change edits the policy or what it reads, so a doubt is its doing even if there was one before. */
   isChanged?: boolean;
   /** For an unknown verdict: the policy could only warn. */
   isAdvisory?: boolean;
@@ -41,6 +43,7 @@ export interface Outcome {
   pod?: Pod;
   /** Set by a stage that would change this pod and cannot tell how. */
   leavesUnknownDefaults?: boolean;
+  readings?: Pod[];
   /** Set by a stage that knows the pod's creator to be exempt from Pod Security Admission. */
   exempts?: boolean;
   warnings?: string[];
@@ -89,6 +92,8 @@ export interface Mechanism {
 export interface Judgement extends Pick<Outcome, 'isChanged' | 'isAdvisory'> {
   /** Equal for one object before and after a change. */
   identity: string;
+  /** The requests of which this is said. */
+  operations: readonly ('CREATE' | 'UPDATE')[];
   /** The snapshot lacks it, and it makes no pods. */
   isIncidental: boolean;
   finding: Finding;

@@ -4,8 +4,10 @@ import { resourcesOf } from '../cluster/resources';
 import type { Cluster } from '../cluster/types';
 import { isWorkloadKind, KINDS, keyOf, type Resource } from '../k8s/kinds';
 import type { Namespace } from '../k8s/namespace';
+import type { Pod } from '../k8s/pod';
 import type { ParamSelection } from '../snapshot/extras';
 import { podSubject, type Subject } from '../stored';
+import { withUnknownDefaults } from '../stored/unknown-defaults';
 import { getOrAdd, unique } from '../support/collections';
 import { objectJudge } from './objects';
 import type { Mechanism, Outcome } from './stage';
@@ -42,10 +44,17 @@ export function validatingMechanism(id: string, validatorOf: (cluster: Cluster) 
       if (!validator.mayMatch(KINDS.pod)) return () => () => undefined;
       return (namespace) => {
         const rule = validator.in(namespace);
-        return ({ workload, variant, pod, isFinal }) =>
-          rule(podSubject(workload, variant, pod, namespace.metadata.name), 'CREATE').map((ruling) =>
-            outcomeOf(ruling, isFinal),
+        return ({ workload, variant, pod, isFinal }) => {
+          const rulingsOn = (each: Pod): Ruling[] =>
+            rule(podSubject(workload, variant, each, namespace.metadata.name), 'CREATE');
+          const rulings = rulingsOn(pod);
+          // A pod that passes as it is written may not with what an SCC or a PSP fills in.
+          const doubts = (isFinal ? [] : rulingsOn(withUnknownDefaults(pod))).filter(
+            ({ verdict, policy, binding }) =>
+              verdict === 'unknown' && !rulings.some((each) => each.policy === policy && each.binding === binding),
           );
+          return [...rulings, ...doubts].map((ruling) => outcomeOf(ruling, isFinal));
+        };
       };
     },
     needs(cluster) {

@@ -49,7 +49,7 @@ export function effectsOf(namespace: string, pairs: readonly Pair[]): Effects {
   return effects;
 }
 
-/** A doubt that was there before is not the change's doing. */
+/** A doubt that was there before is not the change's doing, unless it edits what is in doubt. */
 function newDoubts({ now, before }: Pair): Remark[] {
   if (now.verdict !== 'unknown' || before?.verdict === 'denied') return [];
   const known = before ? remarksOn(before) : [];
@@ -57,7 +57,9 @@ function newDoubts({ now, before }: Pair): Remark[] {
     ({ verdict, step, message }) =>
       verdict === 'unknown' &&
       !step.isAdvisory &&
-      (step.isChanged || !known.some((old) => old.step.stage === step.stage && old.message === message)),
+      (step.isChanged ||
+        (now.workload.isEdited && now.variant.text !== before?.variant.text) ||
+        !known.some((old) => old.step.stage === step.stage && old.message === message)),
   );
 }
 
@@ -68,12 +70,14 @@ export function objectEffects(
 ): Omit<Effects, 'newlyAdmitted'> {
   const effects: Effects = { newlyRejected: [], undecided: [], alreadyRejected: [], newlyAdmitted: [] };
   const earlier = groupBy(today, ({ identity }) => identity);
-  for (const { identity, finding, isChanged, isAdvisory, isIncidental } of changed) {
-    const before = earlier.get(identity)?.map((each) => each.finding) ?? [];
-    const wasDenied = before.some(({ verdict }) => verdict === 'denied');
+  for (const { identity, operations, finding, isChanged, isAdvisory, isIncidental } of changed) {
+    const before = earlier.get(identity) ?? [];
+    const wasDenied = operations.every((operation) =>
+      before.some((old) => old.finding.verdict === 'denied' && old.operations.includes(operation)),
+    );
     if (finding.verdict === 'denied') (wasDenied ? effects.alreadyRejected : effects.newlyRejected).push(finding);
     if (finding.verdict !== 'unknown' || isAdvisory || wasDenied) continue;
-    if (isChanged || !(isIncidental || before.some(({ message }) => message === finding.message)))
+    if (isChanged || !(isIncidental || before.some((old) => old.finding.message === finding.message)))
       effects.undecided.push(finding);
   }
   return effects;

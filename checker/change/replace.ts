@@ -1,19 +1,30 @@
 // What a workload becomes once a manifest is applied over it.
-import type { Container, Pod } from '../k8s/pod';
+import { isDeepStrictEqual } from 'node:util';
+import { reducePod } from '../allow-list/pod';
+import { type Container, containersOf, type Pod, serviceAccountOf } from '../k8s/pod';
+import { withHostPorts } from '../k8s/pod-defaults';
 import { getOrAdd } from '../support/collections';
 import type { Workload } from '../workloads/types';
 import { variantsOf } from '../workloads/variants';
 
+const HOST_NAMESPACES = ['hostNetwork', 'hostPID', 'hostIPC'];
 const POD_FIELDS = ['hostNetwork', 'hostPID', 'hostIPC', 'hostUsers', 'runtimeClassName'] as const;
 
 /** The old pods go as the new template rolls out, but whatever changed them at admission will do so again. */
 export function replacing(live: Workload | undefined, manifest: Workload): Workload {
   if (!live || !manifest.template) return manifest;
-  const next = { ...manifest, admitted: live.admitted };
+  const isEdited = !live.template || differs(JSON.parse(live.template), JSON.parse(manifest.template));
+  const next = { ...manifest, admitted: live.admitted, isEdited };
   const { ownerReferences } = live.object.metadata;
   const object = { ...next.object, metadata: { ...next.object.metadata, ownerReferences } };
-  if (next.object.spec?.paused ?? live.object.spec?.paused) {
-    const revisions = [...next.revisions, ...(live.template ? [live.template] : []), ...live.revisions];
+  const { paused = live.object.spec?.paused, updateStrategy } = next.object.spec ?? {};
+  // Pods below a StatefulSet's partition come back as they were.
+  if (paused || (updateStrategy?.rollingUpdate?.partition && live.object.spec?.replicas !== 0)) {
+    const revisions = [
+      ...next.revisions,
+      ...(live.template && (paused || isEdited) ? [live.template] : []),
+      ...live.revisions,
+    ];
     return { ...next, object, revisions, pods: live.pods };
   }
   const variants = variantsOf(live);
@@ -26,8 +37,28 @@ export function replacing(live: Workload | undefined, manifest: Workload): Workl
     if (origin !== 'pod') continue;
     getOrAdd(formerPods, isUnrelated ? text : JSON.stringify(foreseen(template, pod, templates)), () => []).push(text);
   }
-  return { ...next, object, pods: [...formerPods.keys()], formerPods };
+  // A rollout that is stuck stays so.
+  const revisions = isEdited || object.kind === 'CronJob' ? next.revisions : [...next.revisions, ...live.revisions];
+  return { ...next, object, revisions, pods: [...formerPods.keys()], formerPods };
 }
+
+/** In what the server stores as it was written, and the snapshot keeps. */
+function differs(live: Pod, next: Pod): boolean {
+  const [old, fresh] = [live, next].map((pod) => {
+    const { metadata, spec } = reducePod(withHostPorts(pod), 'security');
+    const named = { ...spec, serviceAccountName: serviceAccountOf(spec), serviceAccount: undefined };
+    const fields = JSON.stringify([metadata?.annotations, named], (key, value) =>
+      value === false && HOST_NAMESPACES.includes(key) ? undefined : value,
+    );
+    return JSON.parse(fields, (_, value) => (isEmpty(value) ? undefined : value));
+  });
+  const images = containersOf(next.spec).map(({ image }) => image);
+  return (
+    !isDeepStrictEqual(old, fresh) || containersOf(live.spec).some(({ image }, at) => image && image !== images[at])
+  );
+}
+
+const isEmpty = (value: unknown): boolean => typeof value === 'object' && Object.keys(value ?? {}).length === 0;
 
 /** `next`, changed as admission changed one of `templates` to make `running`. */
 function foreseen(next: Pod, running: Pod, templates: readonly Pod[]): Pod {

@@ -17,6 +17,8 @@ export interface Scheme {
   /** The annotations that admission puts on a pod. The first names the policy. */
   marks: readonly [string, ...string[]];
   access(cluster: Cluster): Access;
+  /** What the decision takes from a namespace, as text. */
+  inputsOf?(namespace: Namespace): string;
   /** Gives nothing for a namespace that admission skips, and the cause where the snapshot cannot tell what it does. */
   deciderIn(cluster: Cluster, namespace: Namespace): Decide | string | undefined;
 }

@@ -1,5 +1,5 @@
 import type { Outcome, Request, Stage } from '../admission/stage';
-import type { Cluster } from '../cluster/types';
+import { type Cluster, objectsOf } from '../cluster/types';
 import type { Decision } from '../constraints/decision';
 import type { Namespace } from '../k8s/namespace';
 import { type Container, type Pod, serviceAccountOf } from '../k8s/pod';
@@ -7,6 +7,8 @@ import { whyAccessUnknown } from '../rbac';
 import { unique } from '../support/collections';
 import { abridged } from '../support/text';
 import type { Decide, Scheme } from './scheme';
+import { editsInputs } from './tightening';
+import { riskyReadings } from './unknown-choice';
 import { hasKnownCreator, Usable } from './usable';
 
 export function choosingStage(scheme: Scheme, cluster: Cluster): (namespace: Namespace) => Stage<Outcome> {
@@ -14,9 +16,12 @@ export function choosingStage(scheme: Scheme, cluster: Cluster): (namespace: Nam
   return (namespace) => {
     const decide = scheme.deciderIn(cluster, namespace);
     if (decide === undefined) return () => undefined;
-    if (missing || typeof decide === 'string') {
-      const outcome = undecided(missing ?? (decide as string));
-      return () => outcome;
+    if (typeof decide === 'string') return () => undecided(missing ?? decide);
+    if (missing) {
+      const policies = objectsOf(cluster, scheme.kind).map(({ metadata }) => metadata.name);
+      const readingsOf = riskyReadings(decide, policies);
+      const isChanged = editsInputs(scheme, cluster.base, namespace);
+      return ({ pod }) => ({ ...undecided(missing), isChanged, readings: readingsOf(pod) });
     }
     const usable = new Usable(scheme, cluster, namespace.metadata.name);
     return (request) => choose(scheme, decide, usable, request);

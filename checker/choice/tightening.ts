@@ -1,6 +1,7 @@
 // What a change does to SCCs, PSPs and their grants, where the snapshot is too poor to judge each workload.
 import { type Cluster, objectsOf } from '../cluster/types';
 import { KINDS, type KindInfo } from '../k8s/kinds';
+import type { Namespace } from '../k8s/namespace';
 import { describeRef, identityOf, isRecord, type KubeObject, type Manifest, refOf } from '../k8s/objects';
 import type { Scheme } from './scheme';
 
@@ -57,11 +58,17 @@ export function editedObjects(scheme: Scheme, today: Cluster, changed: Cluster):
 
 /** The objects whose edit may take something from a workload. A new SCC with a priority may capture it. */
 export function tightenedObjects(scheme: Scheme, today: Cluster, changed: Cluster): string[] {
-  return relevantEdits(scheme, today, changed)
-    .filter(({ old, next }) =>
-      old ? !next || !isNoStricter(rulesOf(old), rulesOf(next), '') : Number(next?.priority) > 0,
-    )
-    .map(nameOf);
+  const edits = relevantEdits(scheme, today, changed).filter(({ old, next }) =>
+    old ? !next || !isNoStricter(rulesOf(old), rulesOf(next), '') : Number(next?.priority) > 0,
+  );
+  const namespaces = [...changed.namespaces.values()].filter((each) => editsInputs(scheme, today, each));
+  return [...edits.map(nameOf), ...namespaces.map((each) => describeRef(refOf(each)))];
+}
+
+/** Whether the change edits what admission takes from a namespace that exists. */
+export function editsInputs({ inputsOf }: Scheme, today: Cluster | undefined, next: Namespace): boolean {
+  const old = today?.namespaces.get(next.metadata.name);
+  return old !== undefined && inputsOf?.(old) !== inputsOf?.(next);
 }
 
 function rulesOf({ apiVersion, kind, metadata, ...rules }: Manifest): object {

@@ -9,7 +9,7 @@ import type { Workload } from '../workloads/types';
 import type { Scheme } from './scheme';
 
 /** The service accounts, in kube-system, that create each kind's pods. */
-const CREATORS = new Map([
+export const CREATORS = new Map([
   ['Deployment.apps', 'replicaset-controller'],
   ['ReplicaSet.apps', 'replicaset-controller'],
   ['Rollout.argoproj.io', 'replicaset-controller'],

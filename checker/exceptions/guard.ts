@@ -22,11 +22,12 @@ const imagesOf = (pod: string): string => `(${lastingOf(pod)} + ${ephemeralOf(po
 /** Of what a check reads, an update can change only the images and the ephemeral containers. */
 export const RUNS_SOMETHING_NEW = `request.operation == 'CREATE' || ${imagesOf('object')} != ${imagesOf('oldObject')}`;
 
-/** What follows a repository must be a tag or a digest. With a slash, the colon was a registry's port. */
+/** What follows a repository must be a tag or a digest. With a slash, the colon was a registry's port. A digest outranks a tag. */
 const HAS_IMAGE =
-  "c.image == i || (c.image.startsWith(i + ':') || c.image.startsWith(i + '@')) && !c.image.substring(size(i)).contains('/')";
+  "c.image == i || !i.matches('[:@][^/]*$') && (c.image.startsWith(i + ':') || c.image.startsWith(i + '@')) && !c.image.substring(size(i)).contains('/')";
 
 export function hasImage(image: string, wanted: string): boolean {
+  if (/[:@][^/]*$/.test(wanted)) return image === wanted;
   return image.startsWith(wanted) && /^([:@][^/]*)?$/.test(image.slice(wanted.length));
 }
 

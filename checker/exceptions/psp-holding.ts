@@ -1,3 +1,4 @@
+import { CREATORS } from '../choice/usable';
 import { type Cluster, objectsOf } from '../cluster/types';
 import { KINDS } from '../k8s/kinds';
 import { pspLevel } from '../psp/level';
@@ -24,7 +25,7 @@ export function whyPspsCannotHold(
   ];
   const identities = [
     ...accounts.map((name) => accountIdentity(namespace, name)),
-    accountIdentity('kube-system', 'replicaset-controller'),
+    ...Array.from(CREATORS.values(), (name) => accountIdentity('kube-system', name)),
   ];
   const usable = new Set(
     identities.flatMap((identity) => [...pspAccess(cluster).usable(authenticated(identity), namespace)]),

@@ -1,8 +1,8 @@
 // What a change does to a namespace that has exceptions, or had them.
 import type { Chain } from '../admission/chain';
-import type { Standard } from '../pss/levels';
+import { isStricter, type Standard } from '../pss/levels';
 import { standardInForce } from '../pss/stage';
-import { permitsOf } from './allowances';
+import { levelFor, permitsOf } from './allowances';
 import { type ExceptionRecord, expiryProblems, recordOf } from './record';
 import { heldStandard, isGuarded } from './standing';
 
@@ -21,13 +21,16 @@ export function holdingOf(chain: Chain, name: string): Holding {
   return { standard: standardInForce(chain.cluster, namespace), record };
 }
 
+/** Whether something is excepted no longer, and the level to come does not allow it either. */
 export function narrowsExceptions(before: Holding, after: Holding): boolean {
   const grantsOf = ({ record }: Holding): string[] =>
     (record?.exceptions ?? []).flatMap(({ serviceAccount, container, image, allow }) =>
-      permitsOf(allow).map((permit) => JSON.stringify([serviceAccount, container, image, permit])),
+      permitsOf(allow)
+        .filter((permit) => isStricter(after.standard.level, levelFor(permit)))
+        .map((permit) => JSON.stringify([serviceAccount, container, image, permit])),
     );
   const kept = new Set(grantsOf(after));
-  return after.standard.level === before.standard.level && grantsOf(before).some((grant) => !kept.has(grant));
+  return grantsOf(before).some((grant) => !kept.has(grant));
 }
 
 export function exceptionProblems(before: Holding, after: Holding, isDeclared: boolean, now: Date): string[] {

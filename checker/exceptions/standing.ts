@@ -10,8 +10,6 @@ import { variantsOf } from '../workloads/variants';
 import { meeting, needsOf } from './needs';
 import { BEYOND_EXCEPTIONS, type ExceptionRecord, isExpired } from './record';
 
-const GUARDING_STAGES = ['admissionPolicy', 'kubewarden', 'psp'];
-
 /** Tries a pod that the label lets through, the standard does not, and no exception names. */
 export function isGuarded(chain: Chain, name: string, record: ExceptionRecord): boolean {
   const { level } = standardInForce(chain.cluster, chain.namespace(name));
@@ -28,10 +26,9 @@ export function isGuarded(chain: Chain, name: string, record: ExceptionRecord): 
     isProposed: true,
   };
   const steps = variantsOf(probe).flatMap((variant) => chain.admitter(name)(probe, variant).steps);
-  // Where an SCC's defaults are not known, the guard's denial shows as a doubt.
-  return steps.some(
-    ({ stage, verdict, message }) =>
-      GUARDING_STAGES.includes(stage) && (verdict === 'denied' || message?.includes(BEYOND_EXCEPTIONS)),
+  // Where an SCC's defaults are not known, the guard's denial shows as a doubt. Another policy's proves nothing.
+  return steps.some(({ stage, verdict, message }) =>
+    stage === 'psp' ? verdict === 'denied' : message?.includes(BEYOND_EXCEPTIONS),
   );
 }
 

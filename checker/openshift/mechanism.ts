@@ -8,6 +8,7 @@ import { groupKind, type KubeObject } from '../k8s/objects';
 import { settingsOf } from '../pss/configuration';
 import { sccAccess } from '../rbac';
 import { SccAdmission } from '../scc/admission';
+import { MCS, SUPPLEMENTAL_GROUPS, UID_RANGE } from '../scc/ranges';
 import { SCC_ANNOTATION } from '../scc/rules';
 import type { Scc } from '../scc/types';
 import { getOrAdd } from '../support/collections';
@@ -26,6 +27,10 @@ const scheme: Scheme = {
   kind: KINDS.scc,
   marks: [SCC_ANNOTATION, SUBJECT_TYPE],
   access: sccAccess,
+  inputsOf: (namespace) =>
+    isSccSkipped(namespace)
+      ? ''
+      : [UID_RANGE, SUPPLEMENTAL_GROUPS, MCS].map((key) => namespace.metadata.annotations?.[key]).join(' '),
   deciderIn(cluster, namespace) {
     const { name } = namespace.metadata;
     if (isSccSkipped(namespace)) return undefined;

@@ -24,13 +24,15 @@ export function standardInForce(cluster: Cluster, { metadata }: Namespace): Stan
 export function judgeAt(
   cluster: Cluster,
   standard: Standard,
-  { pod, isFinal, isExempt }: Pick<Request, 'pod' | 'isFinal' | 'isExempt'>,
+  { pod, isFinal, isExempt, readings }: Pick<Request, 'pod' | 'isFinal' | 'isExempt' | 'readings'>,
 ): Outcome {
   const { runtimeClassName } = pod.spec;
   const isSpared = runtimeClassName && cluster.settings.exemptRuntimeClasses.includes(runtimeClassName);
   if (isSpared || isExempt || standard.level === 'privileged') return ALLOWED;
   const { message, violations } = evaluate(pod, standard);
   if (message === null) {
+    const risk = readings?.map((each) => evaluate(each, standard).message).find(Boolean);
+    if (risk) return { verdict: 'unknown', message: `admission may fill in what fails: ${risk}` };
     const dependsOnServer = standard.version === 'latest' && needsNewServer(pod, standard.level);
     return dependsOnServer
       ? { verdict: 'unknown', message: 'it passes only on newer servers; give the Kubernetes version' }

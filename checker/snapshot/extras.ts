@@ -4,6 +4,7 @@ import { POLICY_REDUCERS } from '../allow-list/policies';
 import { DROPPED } from '../allow-list/shape';
 import type { Cluster } from '../cluster/types';
 import { isWorkloadKind } from '../k8s/kinds';
+import { CHART } from '../k8s/marks';
 import { groupKind, type KubeObject, type Manifest } from '../k8s/objects';
 import { type LabelSelector, matchesSelector } from '../k8s/selector';
 
@@ -22,21 +23,27 @@ export interface Extras {
   params: readonly ParamSelection[];
 }
 
+export function isSelected(selection: Omit<ParamSelection, 'kind'>, { metadata }: KubeObject): boolean {
+  const { name, namespace, labels } = metadata;
+  return (
+    (selection.name ?? name) === name &&
+    (selection.namespace ?? namespace) === namespace &&
+    matchesSelector(selection.selector, labels)
+  );
+}
+
 export function extraOf(object: Manifest, { kinds, params }: Extras): KubeObject | undefined {
   const kind = groupKind(object);
   const own = params.filter((selection) => selection.kind === kind);
   if (kind === 'Secret' || !object.metadata?.name || (own.length === 0 && !kinds.includes(kind))) return undefined;
   const shell = reduceToMetadata(object, 'policies');
-  const { name, namespace, labels } = shell.metadata;
-  const isParam = own.some(
-    (each) =>
-      (each.name ?? name) === name &&
-      (each.namespace ?? namespace) === namespace &&
-      matchesSelector(each.selector, labels),
-  );
+  const isParam = own.some((each) => isSelected(each, shell));
   if (!isParam) return own.length > 0 && !kinds.includes(kind) ? undefined : shell;
   const { status, ...fields } = object;
-  return { ...fields, metadata: shell.metadata, ...(status !== undefined && { [DROPPED]: ['status'] }) };
+  // The mark tells whether a change prunes it.
+  const chart = object.metadata.annotations?.[CHART];
+  const metadata = chart ? { ...shell.metadata, annotations: { [CHART]: chart } } : shell.metadata;
+  return { ...fields, metadata, ...(status !== undefined && { [DROPPED]: ['status'] }) };
 }
 
 /** Whether reading the input again for these would keep any more of it. */

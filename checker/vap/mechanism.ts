@@ -5,19 +5,19 @@ import { servedKinds } from '../cluster/served';
 import { type Cluster, objectsOf } from '../cluster/types';
 import { KINDS } from '../k8s/kinds';
 import { GUARD } from '../k8s/marks';
+import type { Namespace } from '../k8s/namespace';
 import { describeRef, groupKind, refOf } from '../k8s/objects';
 import { PolicySet } from './evaluate';
 import { paramSourceOf } from './param-source';
+import { type Bound, editsNamespace, editsParams, entersScope } from './reach';
 import type { Ruling as PolicyRuling } from './rulings';
 import type { AdmissionPolicy, AdmissionPolicyBinding } from './types';
 
-interface Bound {
-  policy: AdmissionPolicy;
-  binding: AdmissionPolicyBinding;
+interface Edited extends Bound {
   isChanged: boolean;
 }
 
-function boundIn(cluster: Cluster): Bound[] {
+function boundIn(cluster: Cluster): Edited[] {
   const all = objectsOf<AdmissionPolicy>(cluster, KINDS.admissionPolicy);
   const policies = new Map(all.map((policy) => [policy.metadata.name, policy]));
   const edited = new Set(
@@ -32,16 +32,19 @@ function boundIn(cluster: Cluster): Bound[] {
 function mindsUpdates({ spec }: AdmissionPolicy): boolean {
   const rules = spec.matchConstraints.resourceRules ?? [];
   const judgesPodsAlone = rules.every(({ resources = [] }) => resources.every((each) => /^pods(\/|$)/.test(each)));
-  return !judgesPodsAlone && (/oldObject|request/.test(JSON.stringify(spec)) || !rules.every(coversCreation));
+  return !judgesPodsAlone && (/oldObject|request/.test(JSON.stringify(spec)) || !rules.every(coversBoth));
 }
 
-function coversCreation({ operations = [] }: { operations?: readonly string[] }): boolean {
-  return operations.includes('CREATE') || operations.includes('*');
+function coversBoth({ operations = [] }: { operations?: readonly string[] }): boolean {
+  return (operations.includes('CREATE') && operations.includes('UPDATE')) || operations.includes('*');
 }
 
 function validatorOf(cluster: Cluster): Validator {
   const bound = boundIn(cluster);
-  const changed = new Set(bound.filter(({ isChanged }) => isChanged).map(({ binding }) => binding.metadata.name));
+  const changed = new Set(
+    bound.filter((each) => each.isChanged || editsParams(cluster, each)).map(({ binding }) => binding.metadata.name),
+  );
+  const policies = new Map(bound.map(({ policy }) => [policy.metadata.name, policy]));
   const withParams = bound.flatMap(({ policy: { spec }, binding, isChanged }) =>
     spec.paramKind && binding.spec.paramRef
       ? [{ ...binding.spec.paramRef, kind: groupKind(spec.paramKind), isChanged }]
@@ -61,7 +64,7 @@ function validatorOf(cluster: Cluster): Validator {
         ?.filter((each) => each.group === group && each.resource === resource)
         .map(({ version }) => version),
   });
-  const plain = ({ policy, binding, verdict, message, couldDeny }: PolicyRuling): Ruling => ({
+  const plain = ({ policy, binding, verdict, message, couldDeny }: PolicyRuling, namespace?: Namespace): Ruling => ({
     policy,
     binding,
     verdict: verdict === 'audited' ? 'warned' : verdict,
@@ -70,7 +73,11 @@ function validatorOf(cluster: Cluster): Validator {
         ? `ValidatingAdmissionPolicy '${policy}' with binding '${binding}' audits: ${message}`
         : message,
     isAdvisory: verdict === 'unknown' && !couldDeny,
-    isChanged: changed.has(binding),
+    isChanged:
+      changed.has(binding) ||
+      (verdict === 'unknown' &&
+        namespace &&
+        editsNamespace(cluster, policies.get(policy) as AdmissionPolicy, namespace)),
   });
   return {
     // Pods are judged only as they are created, and OpenShift ships a policy on their updates.
@@ -80,10 +87,11 @@ function validatorOf(cluster: Cluster): Validator {
     mindsUpdates: bound.some(
       ({ policy, binding }) =>
         mindsUpdates(policy) ||
-        !(binding.spec.matchResources?.resourceRules ?? []).every(coversCreation) ||
+        !(binding.spec.matchResources?.resourceRules ?? []).every(coversBoth) ||
         [policy.spec.matchConstraints, binding.spec.matchResources].some((match) => match?.excludeResourceRules),
     ),
-    in: (namespace) => (subject, operation) => set.admit(subject, { namespace, operation }).map(plain),
+    in: (namespace) => (subject, operation) =>
+      set.admit(subject, { namespace, operation }).map((ruling) => plain(ruling, namespace)),
   };
 }
 
@@ -93,8 +101,15 @@ export const admissionPolicies: Mechanism = {
   tightened: (_today, changed) =>
     boundIn(changed)
       .filter(
-        ({ binding, isChanged }) =>
-          isChanged && binding.spec.validationActions.includes('Deny') && !binding.metadata.annotations?.[GUARD],
+        ({ binding }) => binding.spec.validationActions.includes('Deny') && !binding.metadata.annotations?.[GUARD],
+      )
+      .filter(
+        (each) =>
+          each.isChanged ||
+          editsParams(changed, each) ||
+          [...changed.namespaces.values()].some(
+            (namespace) => entersScope(changed, each, namespace) || editsNamespace(changed, each.policy, namespace),
+          ),
       )
       .map(({ binding }) => describeRef(refOf(binding))),
 };

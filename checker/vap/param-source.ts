@@ -18,13 +18,14 @@ export function paramSourceOf(cluster: Cluster, type: ParamKind, isNewlyAsked: b
   const isUnread = facts.unread.includes(kind) || facts.unread.includes(`*.${groupOf(type.apiVersion)}`);
   const isListed = facts.listed.includes(kind) && !isUnread && kind !== 'Secret';
   const served = servedKinds(cluster)?.some((each) => keyOf(each) === kind);
-  if (objects.length === 0) {
+  const sample = objects[0] ?? allOf(base)[0];
+  if (!sample) {
     if (served === false && !isUnread && !cluster.objects.has(CRD)) return { type: 'absent' };
     if (!isListed || !served)
       return { type: 'unknown', cause: `the snapshot holds no ${type.kind} for it to take as parameters` };
   }
   const stored = new Set(allOf(base));
-  const resource = objects[0] ? resourceOf(cluster, objects[0]) : resourcesOf(cluster, kind)[0];
+  const resource = sample ? resourceOf(cluster, sample) : resourcesOf(cluster, kind)[0];
   return {
     type: 'listed',
     namespaced: resource?.namespaced ?? true,

@@ -5,6 +5,7 @@ export interface Controller extends KubeObject {
   spec?: {
     replicas?: number;
     paused?: boolean;
+    updateStrategy?: { rollingUpdate?: { partition?: number } };
     volumeClaimTemplates?: { metadata?: ObjectMeta }[];
     jobTemplate?: { spec?: object };
   };
@@ -29,6 +30,8 @@ export interface Workload {
   admitted?: { policies: string[]; pods: string[] };
   /** It comes from a manifest, so it lacks the server's defaults and nothing was dropped from it. */
   isProposed?: boolean;
+  /** Its manifest gives the template other images or security settings than the cluster's has. */
+  isEdited?: boolean;
   /** For each pod that is foreseen from a new template, the running pods that it takes the place of. */
   formerPods?: ReadonlyMap<string, readonly string[]>;
 }

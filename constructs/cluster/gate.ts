@@ -5,9 +5,10 @@ import { checkManifest } from '../../checker/change/manifests';
 import { overlay, prunedBy } from '../../checker/change/overlay';
 import { changeOf } from '../../checker/change/review';
 import { whyUnserved } from '../../checker/cluster/served';
-import type { Cluster } from '../../checker/cluster/types';
+import { type Cluster, objectsOf } from '../../checker/cluster/types';
 import { yamlText } from '../../checker/input/yaml-text';
 import { isNeverPruned, MAX_MANIFEST_BYTES } from '../../checker/k8s/argocd';
+import { KINDS } from '../../checker/k8s/kinds';
 import { CHART, GUARD } from '../../checker/k8s/marks';
 import { groupKind, identityOf, type KubeObject, type Manifest } from '../../checker/k8s/objects';
 import type { PodSecurityConfiguration } from '../../checker/pss/configuration';
@@ -17,6 +18,7 @@ import type { ChangeReport, Problem, Report } from '../../checker/report/types';
 import { clusterFactsIn } from '../../checker/snapshot/cluster-facts';
 import { sortedBy } from '../../checker/support/collections';
 import { describePath, FieldError } from '../../checker/support/errors';
+import type { AdmissionPolicy } from '../../checker/vap/types';
 import { NamespaceSecurity } from '../namespace/namespace-security';
 import { prerequisitesOf } from '../optional';
 import { misuse } from '../policy/misuse';
@@ -101,7 +103,12 @@ export class Gate {
     const chain = new Chain(this.withOthers(declared));
     const namespaces = namespaceManifests(chain, declared.filter(isNamespace), adoptions, setting, remarks);
 
-    const all = sortedBy([...namespaces, ...othersOf(declared)], applyOrder).map((manifest) => marked(manifest, chart));
+    const paramKinds = objectsOf<AdmissionPolicy>(chain.cluster, KINDS.admissionPolicy).flatMap(({ spec }) =>
+      spec.paramKind ? [groupKind(spec.paramKind)] : [],
+    );
+    const all = sortedBy([...namespaces, ...othersOf(declared)], applyOrder).map((each) =>
+      marked(each, chart, paramKinds),
+    );
     const change = changeOf(all, { chart, podSecurity: this.podSecurity });
     const manifests = change.manifests.map(withoutStandInName);
     const text = yamlText(manifests);
@@ -162,9 +169,10 @@ function applyOrder(manifest: Manifest): string {
 }
 
 /** Only what bears on admission is marked, as only that is needed to foresee a prune. */
-function marked(manifest: Manifest, chart: string): Manifest {
+function marked(manifest: Manifest, chart: string, paramKinds: readonly string[]): Manifest {
   const kind = groupKind(manifest);
-  const isPrunable = POLICY_REDUCERS.has(kind) && !isNeverPruned(manifest.metadata.annotations);
+  const isPrunable =
+    (POLICY_REDUCERS.has(kind) || paramKinds.includes(kind)) && !isNeverPruned(manifest.metadata.annotations);
   if (kind !== 'Namespace' && !isPrunable && !clusterFactsIn(manifest)) return manifest;
   return {
     ...manifest,

@@ -95,7 +95,7 @@ spec:
       name: lasting
     - expression: variables.lasting + object.spec.?ephemeralContainers.orValue([])
       name: containers
-    - expression: "variables.exceptions.map(e, {'names': dyn(variables.lasting.filter(c, (size(e.containers) == 0 || c.name in e.containers) && e.images.all(i, c.image == i || (c.image.startsWith(i + ':') || c.image.startsWith(i + '@')) && !c.image.substring(size(i)).contains('/'))).map(c, c.name)), 'permits': dyn(e.permits)})"
+    - expression: "variables.exceptions.map(e, {'names': dyn(variables.lasting.filter(c, (size(e.containers) == 0 || c.name in e.containers) && e.images.all(i, c.image == i || !i.matches('[:@][^/]*$') && (c.image.startsWith(i + ':') || c.image.startsWith(i + '@')) && !c.image.substring(size(i)).contains('/'))).map(c, c.name)), 'permits': dyn(e.permits)})"
       name: held
 ---
 apiVersion: admissionregistration.k8s.io/v1

@@ -1,6 +1,7 @@
 // ./synth is apart, so that tests of the checker and the CLI do not load cdk8s.
 export * from './apply';
 export * from './check';
+export * from './denying';
 export * from './folders';
 export * from './objects';
 export * from './openshift';

@@ -4,12 +4,14 @@ import { NamespaceSecurity, PolicyServer } from '../../../constructs';
 import {
   BASELINE,
   capturedDaysAgo,
+  denying,
   deployment,
   grantedPsp,
   HARDENING,
   namespace,
   OPENSHIFT,
   project,
+  psp,
   RESTRICTED,
   readinessOf,
   V1_24,
@@ -218,4 +220,35 @@ test('a report gives the way out: fields to set, or an exception to paste that n
     allow: { hostPaths: [{ path: '/data', readOnly: false }] },
     reason: '',
   });
+});
+
+describe('an exception admits no more than it says', () => {
+  test("another policy's denial does not pass for the guard", () => {
+    const [policy, binding] = denying('registries', "object.spec.containers.all(c, c.image.startsWith('registry.'))");
+    expect(trySynth(prod([...applied(), policy, binding], () => {})).error?.message).toContain('nothing would hold');
+  });
+
+  test('a tag does not stand for any digest', () => {
+    const admits = (image: string, suffix: string) => {
+      const spec = reader();
+      spec.containers[0].image += suffix;
+      return !trySynth(prod([namespace(), deployment('agent', spec)], excepting([{ ...EXCEPTION, image }]))).error;
+    };
+    expect(admits('registry.example.com/app:1', '')).toBe(true);
+    expect(admits('registry.example.com/app:1', '@sha256:0a')).toBe(false);
+    expect(admits('registry.example.com/app', '@sha256:0a')).toBe(true);
+  });
+
+  test('PSPs cannot hold a namespace in which any controller may use a loose one', () => {
+    const [loose, role, binding] = grantedPsp(psp('loose', { privileged: true }));
+    binding.subjects = [{ kind: 'ServiceAccount', name: 'daemon-set-controller', namespace: 'kube-system' }];
+    const { error } = trySynth(prod([loose, role, binding, ...shop], excepting([EXCEPTION]), V1_24));
+    expect(error?.message).toContain('the PSP loose, which pods there may use, is looser');
+  });
+});
+
+test('an old snapshot stops a looser level that drops an exception beyond it', () => {
+  const old = [capturedDaysAgo(90), ...applied([namespace(), deployment('web')])];
+  expect(trySynth(prod(old, excepting([], { level: 'baseline' }))).error?.message).toContain('90 days old');
+  expect(trySynth(prod(old, excepting([], { level: 'privileged' }))).error).toBeUndefined();
 });

@@ -1,0 +1,159 @@
+// What a change breaks at one remove, or behind a denial or a doubt that was there before.
+import { ApiObject } from 'cdk8s';
+import {
+  admittedByPsp,
+  BASELINE,
+  capturedDaysAgo,
+  changeTo,
+  controller,
+  denying,
+  deployment,
+  namesOf,
+  namespace,
+  OPENSHIFT,
+  PRIVILEGED,
+  pod,
+  project,
+  psp,
+  pss,
+  RESTRICTED,
+  running,
+  serviceAccount,
+  V1_24,
+} from '../../support';
+import { prod, synth, trySynth } from '../../support/synth';
+
+const WEB = ['Deployment web'];
+const enforcing = (enforce: string) => namespace('shop', pss({ enforce }));
+const messagesOf = ({ problems }: any) => problems.map(({ message }: any) => message).join();
+
+const limits = (banned: string): any => ({
+  apiVersion: 'v1',
+  kind: 'ConfigMap',
+  metadata: { name: 'limits', namespace: 'shop' },
+  data: { banned },
+});
+const WITH_LIMITS = {
+  paramKind: { apiVersion: 'v1', kind: 'ConfigMap' },
+  paramRef: { name: 'limits', namespace: 'shop', parameterNotFoundAction: 'Deny' },
+};
+
+describe('an object that the chart emits no longer', () => {
+  const declaring = (objects: any[]) => (chart: any) => objects.map((each) => new ApiObject(chart, each.kind, each));
+  const afterDropping = (object: any, others: any[]) => {
+    const live = [namespace(), ...others];
+    const { manifests } = synth(prod([...live, object], declaring([object])));
+    return trySynth(prod([...live, ...manifests], declaring([]))).error?.message;
+  };
+
+  test("may be a policy's params", () => {
+    const policy = denying('limits', "params.data.banned != ''", WITH_LIMITS);
+    expect(afterDropping(limits('a'), [deployment('web'), ...policy])).toMatch(/no params\s+found/);
+  });
+
+  test("may be a workload's service account", () => {
+    const using = (serviceAccountName: string) => [deployment('web', { ...RESTRICTED, serviceAccountName })];
+    expect(afterDropping(serviceAccount('agent'), using('agent'))).toMatch(/Deployment shop\/web.*"agent"/s);
+    expect(afterDropping(serviceAccount('agent'), using('other'))).toBeUndefined();
+    expect(afterDropping(serviceAccount('default'), using('default'))).toBeUndefined();
+  });
+});
+
+describe('a doubt that was there before', () => {
+  const doubts = (objects: any[], manifests: any[]) => namesOf(changeTo(objects, manifests).undecided);
+
+  test("is the change's once it edits the params", () => {
+    const policy = denying('who', 'request.userInfo.username != params.data.banned', WITH_LIMITS);
+    const objects = [namespace(), deployment('web'), limits('a'), ...policy];
+    expect(doubts(objects, [limits('b')])).toEqual(WEB);
+    expect(doubts(objects, [limits('a')])).toEqual([]);
+  });
+
+  test('or a namespace that the policy reads', () => {
+    const policy = denying('who', 'request.userInfo.username == namespaceObject.metadata.labels.owner');
+    const objects = [namespace('shop', { owner: 'a' }), deployment('web'), ...policy];
+    expect(doubts(objects, [namespace('shop', { owner: 'b' })])).toEqual(WEB);
+    expect(doubts(objects, [namespace('shop', { owner: 'a' })])).toEqual([]);
+  });
+
+  test('or the workload', () => {
+    const objects = [project(), deployment('web', BASELINE), OPENSHIFT[0]];
+    expect(doubts(objects, [deployment('web', PRIVILEGED)])).toEqual(WEB);
+    expect(doubts(objects, [deployment('web', BASELINE)])).toEqual([]);
+  });
+
+  test("or an OpenShift namespace's ranges", () => {
+    const objects = [project(), deployment('web', BASELINE), OPENSHIFT[0]];
+    const annotations = { 'openshift.io/sa.scc.uid-range': '5000/10' };
+    expect(doubts(objects, [namespace('shop', {}, { annotations })])).toEqual(WEB);
+    expect(doubts(objects, [namespace('shop', { team: 'a' })])).toEqual([]);
+  });
+
+  test('does not hide what a PSP may add', () => {
+    const undecided = (spec: object) => {
+      const objects = [namespace(), psp('a', spec), ...admittedByPsp('a', running('web', BASELINE))];
+      return namesOf(changeTo(objects, [enforcing('baseline')], V1_24).undecided);
+    };
+    expect(undecided({ defaultAddCapabilities: ['NET_ADMIN'] })).toEqual(WEB);
+    expect(undecided({ defaultAddCapabilities: ['CHOWN'] })).toEqual([]);
+  });
+
+  test('or what an SCC may fill in that a new policy reads', () => {
+    const objects = [project(), deployment('web', BASELINE), OPENSHIFT[0]];
+    const all = (test: string) => denying('new', `object.spec.containers.all(c, ${test})`);
+    expect(doubts(objects, all('c.?securityContext.?runAsUser.orValue(0) < 65536'))).toEqual(WEB);
+    expect(doubts(objects, all('!c.?securityContext.?privileged.orValue(false)'))).toEqual([]);
+  });
+});
+
+test("a denial of a controller's creation does not excuse one of its updates", () => {
+  const on = (...operations: string[]) => ({
+    rule: { apiGroups: ['apps'], apiVersions: ['v1'], operations, resources: ['deployments'] },
+  });
+  const objects = [namespace(), deployment('web'), ...denying('old', 'false', on('CREATE'))];
+  expect(namesOf(changeTo(objects, denying('new', 'false', on('CREATE', 'UPDATE'))).newlyRejected)).toEqual(WEB);
+  expect(changeTo(objects, denying('new', 'false', on('CREATE'))).safe).toBe(true);
+});
+
+describe('a stale snapshot does not justify', () => {
+  const stale = [capturedDaysAgo(90), deployment('web')];
+
+  test('new params', () => {
+    const objects = [...stale, namespace(), limits('a'), ...denying('limits', "params.data.banned != ''", WITH_LIMITS)];
+    expect(messagesOf(changeTo(objects, [limits('b')]))).toMatch('cannot tighten');
+    expect(changeTo(objects, [limits('a')]).safe).toBe(true);
+  });
+
+  test('a label that brings a binding into scope', () => {
+    const policy = denying('prod', 'true', { matchResources: { namespaceSelector: { matchLabels: { env: 'prod' } } } });
+    const [dev, live] = ['dev', 'prod'].map((env) => namespace('shop', { env }));
+    expect(messagesOf(changeTo([...stale, dev, ...policy], [live]))).toMatch('cannot tighten');
+    expect(changeTo([...stale, live, ...policy], [dev]).safe).toBe(true);
+  });
+
+  test('new ranges on OpenShift', () => {
+    const annotations = { 'openshift.io/sa.scc.uid-range': '5000/10' };
+    const objects = [...stale, project(), ...OPENSHIFT];
+    expect(messagesOf(changeTo(objects, [namespace('shop', {}, { annotations })]))).toMatch('cannot tighten');
+  });
+});
+
+describe('older pods outlast a manifest', () => {
+  test('that leaves a stuck rollout as it is', () => {
+    const web = deployment('web', RESTRICTED);
+    const old = controller('ReplicaSet', 'web-1', PRIVILEGED, { owner: web, spec: { replicas: 1 } });
+    const objects = [namespace(), web, old, pod('web-1-a', PRIVILEGED, { owner: old })];
+    expect(namesOf(changeTo(objects, [enforcing('baseline'), web]).newlyRejected)).toEqual(WEB);
+    expect(changeTo(objects, [enforcing('baseline'), deployment('web', BASELINE)]).safe).toBe(true);
+  });
+
+  test("below a StatefulSet's partition", () => {
+    const set = (spec: object, partition: number) =>
+      controller('StatefulSet', 'db', spec, { spec: { updateStrategy: { rollingUpdate: { partition } } } });
+    const objects = [namespace(), set(PRIVILEGED, 0), pod('db-0', PRIVILEGED, { owner: set(PRIVILEGED, 0) })];
+    const rejected = (partition: number) =>
+      namesOf(changeTo(objects, [enforcing('baseline'), set(BASELINE, partition)]).newlyRejected);
+    expect(rejected(1)).toEqual(['StatefulSet db']);
+    expect(rejected(0)).toEqual([]);
+  });
+});
