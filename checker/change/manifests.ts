@@ -5,6 +5,7 @@ import { visitObjects } from '../input/objects';
 import { read } from '../input/read';
 import type { Source } from '../input/sources';
 import { CHART } from '../k8s/marks';
+import { refuseMisspeltKind } from '../k8s/misspelt';
 import { groupKind, type Manifest } from '../k8s/objects';
 import type { PodSecurityConfiguration } from '../pss/configuration';
 import { clusterFactsIn } from '../snapshot/cluster-facts';
@@ -17,6 +18,7 @@ export function checkManifest(object: Manifest): void {
   if (object.kind === 'Kustomization' && object.apiVersion.startsWith('kustomize.config')) {
     throw new FieldError('is not a manifest. Render it first: kubectl kustomize DIR | podsec check ... --manifests -');
   }
+  refuseMisspeltKind(object);
   const podSecurity = clusterFactsIn(object)?.podSecurity;
   // The API server's own configuration files have no name.
   if (podSecurity) object.metadata ??= { name: object.kind };

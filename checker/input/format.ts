@@ -28,6 +28,9 @@ export interface Format {
   locator(text: string, role: Piece['role']): (path: FieldPath) => number;
 }
 
+export const NON_BREAKING_SPACE = 'this line has a non-breaking space (U+00A0). Replace each with a plain space';
+export const SLASH_COMMENT = 'this is a "//" or "/*" comment, which neither JSON nor YAML has. Remove it';
+
 /** `index` is in a piece's text. The message never quotes that text, which may be secret. */
 export class SyntaxFault extends InputError {
   constructor(

@@ -1,5 +1,5 @@
 import type { FieldPath } from '../support/errors';
-import { type Format, SyntaxFault } from './format';
+import { type Format, NON_BREAKING_SPACE, SLASH_COMMENT, SyntaxFault } from './format';
 import { splitJson } from './json-split';
 
 // Only for positions, which JSON.parse does not give.
@@ -17,6 +17,9 @@ function faultIn(text: string): SyntaxFault {
   const { visit, printParseErrorCode } = jsonc();
   try {
     const onError = (code: number, offset: number): never => {
+      const token = text.slice(offset - 1, offset + 1);
+      if (/^\/[/*]/.test(token)) throw new SyntaxFault(SLASH_COMMENT, offset - 1);
+      if (token.startsWith('\u00a0')) throw new SyntaxFault(NON_BREAKING_SPACE, offset - 1);
       const words = printParseErrorCode(code).replace(/\B[A-Z]/g, ' $&');
       throw new SyntaxFault(`not valid JSON: ${words.toLowerCase()}`, offset - 1);
     };

@@ -1,7 +1,7 @@
 import { type LoadOptions, loadAll, YAMLException } from 'js-yaml';
 import { isRecord } from '../k8s/objects';
 import type { FieldPath } from '../support/errors';
-import { type Format, type Piece, SyntaxFault } from './format';
+import { type Format, NON_BREAKING_SPACE, type Piece, SyntaxFault } from './format';
 import { ALIAS_ALLOWANCE, MAX_DEPTH } from './limits';
 import { KUBECTL_SCHEMA, MERGE_KEY } from './yaml-schema';
 import { splitYaml } from './yaml-split';
@@ -34,9 +34,22 @@ function load(text: string, role: Piece['role'], listener?: LoadOptions['listene
   }
 }
 
+/** YAML takes such indentation for the start of a key, so the field would be lost in silence. */
+function refuseFalseIndents(text: string, values: unknown[]): void {
+  const pending = new Set<unknown>(values);
+  for (const value of pending) {
+    if (typeof value !== 'object' || !value) continue;
+    for (const [key, field] of Object.entries(value)) {
+      if (key.startsWith('\u00a0')) throw new SyntaxFault(NON_BREAKING_SPACE, Math.max(0, text.indexOf(key)));
+      pending.add(field);
+    }
+  }
+}
+
 function parse(text: string, role: Piece['role']): unknown[] {
   const filled = withEmptyItemsFilled(text);
   const values = load(filled, role);
+  if (text.includes('\u00a0')) refuseFalseIndents(text, values);
   const firstReuse = text.search(/<<|\*(?<![^\s[{,:]\*)[^\s.]/);
   if (firstReuse < 0 && filled === text) return values;
   let allowance = ALIAS_ALLOWANCE.base + ALIAS_ALLOWANCE.perCharacter * text.length;

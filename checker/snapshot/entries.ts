@@ -1,5 +1,5 @@
 // What is kept of each object of a dump. This runs on both threads, so an entry is plain data.
-import { type Extras, extraOf } from './extras';
+
 import { reduceToMetadata } from '../allow-list/controller';
 import { reduceService } from '../allow-list/kubewarden';
 import { reduceNamespace } from '../allow-list/namespace';
@@ -9,12 +9,14 @@ import type { Facts } from '../cluster/types';
 import type { Piece } from '../input/format';
 import { type Context, itemTypeOf, visitObjects } from '../input/objects';
 import { KNOWN_KINDS } from '../k8s/kinds';
+import { refuseMisspeltKind } from '../k8s/misspelt';
 import { groupKind, groupOf, isRecord, type KubeObject, type Manifest } from '../k8s/objects';
 import { serverOfService } from '../kubewarden/service-labels';
 import { FieldError } from '../support/errors';
 import { valueAt, workloadOf } from '../workloads/from-object';
 import type { Member } from '../workloads/join';
 import { clusterFactsIn } from './cluster-facts';
+import { type Extras, extraOf } from './extras';
 
 export interface Revision {
   uid?: string;
@@ -51,6 +53,7 @@ export function entryOf(object: Manifest, { depth, extras }: EntryOptions): Entr
   }
   const kind = groupKind(object);
   if (KNOWN_KINDS.has(kind)) requireIdentity(object, KNOWN_KINDS.get(kind)?.namespaced);
+  else refuseMisspeltKind(object);
 
   const workload = workloadOf(object, depth);
   if (workload) {
@@ -74,7 +77,12 @@ export function entryOf(object: Manifest, { depth, extras }: EntryOptions): Entr
     return { type: 'object', object: reduce(object, depth), revision: { uid, resourceVersion } };
   }
   const extra = extras && extraOf(object, extras);
-  if (extra) return { type: 'object', object: extra, revision: { uid: object.metadata.uid, resourceVersion: object.metadata.resourceVersion } };
+  if (extra)
+    return {
+      type: 'object',
+      object: extra,
+      revision: { uid: object.metadata.uid, resourceVersion: object.metadata.resourceVersion },
+    };
   const mayLink = groupOf(object.apiVersion).includes('.') && object.metadata?.ownerReferences;
   return { type: 'other', kind, object: mayLink ? reduceToMetadata(object, 'security') : undefined };
 }

@@ -41,6 +41,20 @@ test.each<[string, string | Buffer, RegExp]>([
   ],
   ['a trailing comma', good.replace('}\n  ]', '},\n  ]'), /not valid JSON/],
   ['text after the JSON', `${good}\nand more`, /^\d+:\d+: /],
+  ['fenced JSON', `\`\`\`json\n${good}\n\`\`\`\n`, /^1:1: this is a Markdown fence/],
+  ['fenced YAML', `\`\`\`yaml\n${yamlPod('  containers: [{name: a}]')}\`\`\`\n`, /^1:1: this is a Markdown fence/],
+  ['a closing fence', `${yamlPod('  containers: [{name: a}]')}\`\`\`\n`, /^6:1: this is a Markdown fence/],
+  ['a comment above JSON', `// prod\n${good}`, /^1:1: this is a "\/\/"/],
+  ['a comment in JSON', good.replace('"v1",', '"v1", // core'), /^2:23: this is a "\/\/"/],
+  ['a JavaScript comment in YAML', yamlPod('  // one\n  containers: [{name: a}]'), /^5:1: this is a "\/\/"/],
+  ['a non-breaking space in JSON', good.replace(': ', ':\u00a0'), /^2:\d+: this line has a non-breaking space/],
+  ['a non-breaking space after a key', 'apiVersion: v1\nkind:\u00a0Pod\nspec: {}\n', /^2:1: .* non-breaking space/],
+  [
+    'indentation by non-breaking spaces, which is valid YAML',
+    'apiVersion: v1\nkind: Namespace\nmetadata:\n  name: a\n  labels:\n\u00a0\u00a0\u00a0\u00a0a: b\n',
+    /^6:1: this line has a non-breaking space/,
+  ],
+  ['a kind in lower case', list({ ...namespace(), kind: 'namespace' }), /kind must be spelt "Namespace"/],
   ['a tab in YAML', 'apiVersion: v1\nmetadata:\n\tname: a\n', /^3:1: not valid YAML: tab/],
   [
     'a login error',
@@ -110,6 +124,11 @@ test.each(['{"kind": "Pod", "password": hunter2}', 'password: *hunter2', 'passwo
     expect(refusal(content)).not.toContain('hunter2');
   },
 );
+
+test('reads a non-breaking space in a value', () => {
+  const text = 'apiVersion: v1\nkind: Namespace\nmetadata:\n  name: a\n  annotations:\n    b: |\n      \u00a0c: d\n';
+  expect(checkFiles([scratchFile('dump', text)]).namespaces.map(({ name }) => name)).toEqual(['a']);
+});
 
 test('refuses one namespace in two forms, as from two clusters', () => {
   expect(() =>
