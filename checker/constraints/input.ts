@@ -1,6 +1,6 @@
 // Checks the arguments of the public functions, where there is no file to point at.
 import { type Reduce, reducerOf, type Shape } from '../allow-list/shape';
-import type { KubeObject } from '../k8s/objects';
+import { isRecord, type KubeObject } from '../k8s/objects';
 import { describePath, FieldError, InputError } from '../support/errors';
 
 /** A copy of the argument `name`, without nulls. Throws for a field of the wrong type. */
@@ -14,6 +14,11 @@ export function checkedArgument<T>(name: string, shape: Shape): (value: unknown)
       throw new InputError(`${describePath([name, ...error.path])} ${error.message}`);
     }
   };
+}
+
+export function checkedOptions<T>(options: T): T {
+  if (!isRecord(options)) throw new InputError('The second argument must be an object of options.');
+  return options;
 }
 
 /** `shape`, for an object that must have a name. */

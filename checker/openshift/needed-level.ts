@@ -4,7 +4,7 @@ import type { Namespace } from '../k8s/namespace';
 import { isStricter, type Level } from '../pss/levels';
 import { type Access, accountIdentity, accountsIn, authenticated, sccAccess, whyAccessUnknown } from '../rbac';
 import { baseOf } from '../rbac/roles';
-import { sccLevel } from '../scc/level';
+import { levelOfScc } from '../scc/level';
 import { UID_RANGE } from '../scc/ranges';
 import type { Scc } from '../scc/types';
 import { getOrAdd, uniqueSorted } from '../support/collections';
@@ -73,7 +73,7 @@ function loosestOf(cluster: Cluster, namespace: Namespace, accounts: readonly st
   let failure: string | undefined;
   for (const name of [...holders.keys()].sort()) {
     try {
-      const level = sccLevel(viewOf(cluster).sccs.get(name) as Scc, namespace);
+      const level = levelOfScc(viewOf(cluster).sccs.get(name) as Scc, namespace);
       if (loosest.level && !isStricter(loosest.level, level)) continue;
       loosest = { level, why: `service account ${holders.get(name)} may use SCC ${name}, which counts as ${level}` };
     } catch (error) {

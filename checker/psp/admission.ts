@@ -4,7 +4,7 @@ import { list } from '../allow-list/shape';
 import { takenBy } from '../constraints/conclude';
 import { type Attempt, type Decision, untried } from '../constraints/decision';
 import { failuresOf } from '../constraints/failures';
-import { checkedArgument, named } from '../constraints/input';
+import { checkedArgument, checkedOptions, named } from '../constraints/input';
 import type { Pod } from '../k8s/pod';
 import { withHostPorts } from '../k8s/pod-defaults';
 import { viewOf } from '../pss/check';
@@ -62,7 +62,8 @@ const checkedPolicies = checkedArgument<Psp[]>('policies', list(named(pspShape))
  * What PodSecurityPolicy admission makes of a pod as submitted. It adds no token volume. Throws for a field of the
  * wrong type.
  */
-export function admitWithPsp(pod: object, { policies }: PspOptions): Decision {
+export function admitWithPsp(pod: object, options: PspOptions): Decision {
+  const { policies } = checkedOptions(options);
   const given = checkedPod(pod, 'whole');
   const admission = new PspAdmission(checkedPolicies(policies));
   const decision = admission.admit(withHostPorts(given), new Set(admission.order));

@@ -1,4 +1,5 @@
 import { checkedPod } from '../allow-list/pod';
+import { checkedOptions } from '../constraints/input';
 import { withHostPorts, withProfileFields } from '../k8s/pod-defaults';
 import { InputError } from '../support/errors';
 import { type Evaluation, evaluate } from './evaluate';
@@ -11,7 +12,8 @@ export interface EvaluateOptions {
 }
 
 /** What Pod Security Admission says of a pod as submitted. Throws for a field of the wrong type. */
-export function evaluatePod(pod: object, { level, version = 'latest' }: EvaluateOptions): Evaluation {
+export function evaluatePod(pod: object, options: EvaluateOptions): Evaluation {
+  const { level, version = 'latest' } = checkedOptions(options);
   if (!isLevel(level))
     throw new InputError(`${JSON.stringify(level)} is not a level. Use one of ${LEVELS.join(', ')}.`);
   if (!isStandardVersion(version))

@@ -6,7 +6,7 @@ import { COMMON_CHECKS } from '../constraints/checks';
 import { takenBy } from '../constraints/conclude';
 import { type Attempt, type Decision, untried } from '../constraints/decision';
 import { failuresOf, type PolicyCheck } from '../constraints/failures';
-import { checkedArgument, named } from '../constraints/input';
+import { checkedArgument, checkedOptions, named } from '../constraints/input';
 import type { Namespace } from '../k8s/namespace';
 import { isWindows, type Pod } from '../k8s/pod';
 import { withHostPorts } from '../k8s/pod-defaults';
@@ -113,7 +113,8 @@ const checkedNamespace = checkedArgument<Namespace>('namespace', named(objectOf(
  * What OpenShift's SCC admission makes of a pod as submitted. It adds no token volume. Throws for a field of the wrong
  * type.
  */
-export function admitWithScc(pod: object, { sccs, namespace }: SccOptions): Decision {
+export function admitWithScc(pod: object, options: SccOptions): Decision {
+  const { sccs, namespace } = checkedOptions(options);
   const given = checkedPod(pod, 'whole');
   const admission = new SccAdmission(checkedSccs(sccs));
   const decision = admission.in(checkedNamespace(namespace))(withHostPorts(given), new Set(admission.order));

@@ -1,3 +1,6 @@
+import { objectOf } from '../allow-list/metadata';
+import { policyMetadata, scc as sccShape } from '../allow-list/policies';
+import { checkedArgument } from '../constraints/input';
 import type { Namespace } from '../k8s/namespace';
 import { BASELINE_CAPABILITIES, RESTRICTED_CAPABILITIES } from '../pss/checks/capabilities';
 import { CLASSIC_SELINUX_TYPES } from '../pss/checks/se-linux-options';
@@ -27,11 +30,18 @@ const CONFINED_PROFILE = /^(runtime\/default$|docker\/default$|localhost\/)/;
 const exceeds = (listed: readonly string[] | null | undefined, allowed: readonly string[]): boolean =>
   listed?.some((each) => !allowed.includes(each)) ?? false;
 
+const checkedScc = checkedArgument<Scc>('scc', sccShape);
+const checkedNamespace = checkedArgument<Namespace>('namespace', objectOf(policyMetadata, {}, ['metadata']));
+
 /**
  * The level that OpenShift's label syncer gives an SCC in a namespace. The SCC is read as given, without the server's
- * defaults. Throws `InputError` where the syncer errs.
+ * defaults. Throws `InputError` where the syncer errs, and for a field of the wrong type.
  */
-export function sccLevel(scc: Scc, namespace: Namespace): Level {
+export function sccLevel(scc: object, namespace: object): Level {
+  return levelOfScc(checkedScc(scc), checkedNamespace(namespace));
+}
+
+export function levelOfScc(scc: Scc, namespace: Namespace): Level {
   const level = loosest(volumeLevel(scc), mayRunAsRoot(scc, namespace) ? 'baseline' : 'restricted');
   if (exceedsBaseline(scc)) return 'privileged';
   return exceedsRestricted(scc) ? loosest(level, 'baseline') : level;
