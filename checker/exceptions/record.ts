@@ -2,6 +2,7 @@ import { EXCEPTIONS } from '../k8s/marks';
 import type { KubeObject } from '../k8s/objects';
 import type { Standard } from '../pss/levels';
 import { InputError } from '../support/errors';
+import { omittingNulls } from '../support/omit-empty';
 import type { Exception } from './types';
 
 /** What a Namespace notes of its exceptions, for reports. The cluster enforces the guard, and never reads this. */
@@ -17,7 +18,7 @@ export function recordOf({ metadata }: KubeObject): ExceptionRecord | undefined 
   if (text === undefined) return undefined;
   const { recordProblems } = require('./validate') as typeof import('./validate');
   try {
-    const record = JSON.parse(text);
+    const record = JSON.parse(text, omittingNulls);
     if (recordProblems(record).length === 0) return record;
   } catch {}
   throw new InputError(

@@ -11,3 +11,8 @@ export function omitUnset<T extends object>(object: T): T {
 export function omitEmpty<T extends object>(object: T): T {
   return without(object, (value) => !value || (Array.isArray(value) && value.length === 0));
 }
+
+/** A `JSON.parse` reviver that leaves out the fields that are null. */
+export function omittingNulls(this: unknown, _key: string, value: unknown): unknown {
+  return value === null && !Array.isArray(this) ? undefined : value;
+}

@@ -53,7 +53,7 @@ function isApiVersion(apiVersion: string): boolean {
 const expression = textThat((source) => source.trim() !== '', 'a CEL expression');
 const pathSegment = textThat((name) => !/^\.\.?$|[/%]/.test(name), 'a name without "/" or "%"');
 
-const selector = fields(
+export const selector = fields(
   {},
   {
     matchLabels: labels,
@@ -143,10 +143,10 @@ const BINDING = manifestOf({
   ),
 });
 
-function* selectorProblems(path: string, { matchExpressions = [] }: LabelSelector = {}): Iterable<string> {
+export function* selectorProblems(path: string, { matchExpressions = [] }: LabelSelector = {}): Iterable<string> {
   for (const [index, { operator, values }] of matchExpressions.entries()) {
     const takesValues = operator === 'In' || operator === 'NotIn';
-    if (takesValues === (values !== undefined)) continue;
+    if (takesValues === Boolean(values?.length)) continue;
     yield `${path}.matchExpressions[${index}].values: ${operator} ${takesValues ? 'needs at least one' : 'takes none'}`;
   }
 }

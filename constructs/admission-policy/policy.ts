@@ -31,7 +31,8 @@ export class ValidatingAdmissionPolicy extends Construct {
   }
 
   /** A policy does nothing until it is bound. The binding takes the policy's name unless it is given another. */
-  bind({ name = this.name, ...options }: BindingOptions = {}): ValidatingAdmissionPolicyBinding {
+  bind(given?: BindingOptions): ValidatingAdmissionPolicyBinding {
+    const { name = this.name, ...options } = given ?? {};
     const id = `Binding:${name}`;
     if (this.node.tryFindChild(id)) throw misuse(this, `already has a binding "${name}"; give this one another name`);
     return new ValidatingAdmissionPolicyBinding(this, id, { ...options, name, policyName: this.name });

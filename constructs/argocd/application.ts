@@ -5,6 +5,7 @@ import { SYNC_WAVE } from '../../checker/k8s/argocd';
 import { isDnsLabel } from '../../checker/k8s/names';
 import { groupKind, groupOf, type KubeObject } from '../../checker/k8s/objects';
 import { sortedBy, uniqueBy, uniqueSorted } from '../../checker/support/collections';
+import { omitUnset } from '../../checker/support/omit-empty';
 import { anything, fields, filledText, flag, shapeProblems, textThat } from '../../checker/support/shape';
 import { clusterOf, clusters } from '../cluster/cluster-of';
 import type { ClusterSecurity } from '../cluster/cluster-security';
@@ -85,14 +86,14 @@ export class ArgoApplication extends Construct {
       outputPath = 'dist',
       namespace = 'argocd',
       automated = true,
-    } = props;
+    } = omitUnset(props);
     if (!clusters.has(cluster)) throw misuse(this, 'cluster: expected a ClusterSecurity');
     if (clusterOf(this)) throw misuse(this, "put it in a plain Chart, as it belongs on Argo CD's own cluster");
     const folder = cluster.node.id;
     const {
       name = cluster.props.application ?? `podsec-${folder.toLowerCase().replace(/[_.]/g, '-')}`,
       destination = folder,
-    } = props;
+    } = omitUnset(props);
     refuse(
       this,
       shapeProblems(label, name).map((problem) => `name: ${problem}`),

@@ -5,6 +5,7 @@ import type { Cluster } from '../../checker/cluster/types';
 import type { StringMap } from '../../checker/k8s/objects';
 import { Inputs } from '../../checker/snapshot/inputs';
 import { InputError } from '../../checker/support/errors';
+import { omitUnset } from '../../checker/support/omit-empty';
 import { type AdoptOptions, checkAdoption } from '../namespace/adoption';
 import { misuse, refuseUnknown, refuseUnlisted } from '../policy/misuse';
 import { clusters } from './cluster-of';
@@ -92,7 +93,7 @@ export class ClusterSecurity extends Chart {
   /** Takes over existing namespaces, and enforces in each the strictest level up to its target that it passes. */
   adoptNamespaces(options: AdoptOptions): void {
     checkAdoption(this, options);
-    this.adoptions.push(options);
+    this.adoptions.push(omitUnset(options));
   }
 
   /** The manifests, once they have passed the gate. */

@@ -41,7 +41,11 @@ export class Fleet<Values extends object = Record<string, never>> extends Constr
     refuseUnknown(this, props, Object.keys(props ?? {}));
     const { clusters, policy, values, argoCd, ...shared } = props;
     if (typeof policy !== 'function') throw misuse(this, 'policy: expected a function');
-    if (!Array.isArray(clusters) || clusters.length === 0 || clusters.some((each) => typeof each?.id !== 'string'))
+    if (
+      !Array.isArray(clusters) ||
+      clusters.length === 0 ||
+      clusters.some((each) => typeof each?.id !== 'string' || !each.id)
+    )
       throw misuse(this, 'clusters: expected a list of one or more, each with an id and a snapshot');
 
     this.clusters = selectedOf<FleetCluster<Values>>(clusters, (each) => each.id).map((member) => {

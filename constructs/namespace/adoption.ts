@@ -5,6 +5,9 @@ import { LABEL_SYNC } from '../../checker/k8s/namespace';
 import { requirementsOf } from '../../checker/k8s/selector';
 import { POD_SECURITY_LABELS } from '../../checker/pss/labels';
 import { LEVELS, type Level } from '../../checker/pss/levels';
+import { omitUnset } from '../../checker/support/omit-empty';
+import { fields, problemsOf } from '../../checker/support/shape';
+import { selectorProblems, selector as selectorShape } from '../../checker/vap/validate';
 import { misuse, refuse, refuseUnknown, refuseUnlisted } from '../policy/misuse';
 
 export interface AdoptOptions extends NamespaceQuery {
@@ -20,7 +23,6 @@ export interface AdoptOptions extends NamespaceQuery {
 }
 
 const OPTIONS: (keyof AdoptOptions)[] = ['names', 'matching', 'selector', 'except', 'target', 'stage'];
-const OPERATORS = ['In', 'NotIn', 'Exists', 'DoesNotExist'];
 
 export function checkAdoption(chart: IConstruct, options: AdoptOptions): void {
   refuseUnknown(chart, options, OPTIONS);
@@ -36,8 +38,13 @@ export function checkAdoption(chart: IConstruct, options: AdoptOptions): void {
   if (!selector) return;
   // A misspelt selector would be an empty one, and match everything.
   refuseUnknown(chart, selector, ['matchLabels', 'matchExpressions']);
-  for (const { key, operator } of requirementsOf(selector)) {
-    refuseUnlisted(chart, { 'selector operator': operator ?? null }, OPERATORS);
+  refuse(
+    chart,
+    problemsOf(fields({ selector: selectorShape }), { selector }, () =>
+      selectorProblems('selector', omitUnset(selector)),
+    ),
+  );
+  for (const { key } of requirementsOf(selector)) {
     const isOurs = POD_SECURITY_LABELS.includes(key) || key === LABEL_SYNC;
     refuse(chart, isOurs ? [`selector: adoption sets ${key}, so the next synth would select other namespaces`] : []);
   }

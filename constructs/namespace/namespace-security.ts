@@ -7,10 +7,11 @@ import type { Exception } from '../../checker/exceptions/types';
 import { EXCEPTIONS } from '../../checker/k8s/marks';
 import { isDnsLabel, isLabelValue, isQualifiedName } from '../../checker/k8s/names';
 import { LABEL_SYNC } from '../../checker/k8s/namespace';
-import type { StringMap } from '../../checker/k8s/objects';
+import { isRecord, type StringMap } from '../../checker/k8s/objects';
 import { labelsFor } from '../../checker/pss/labels';
 import { isStandardVersion, LEVELS, type Level, type StandardVersion } from '../../checker/pss/levels';
-import { refuse, refuseUnknown, refuseUnlisted } from '../policy/misuse';
+import { omittingNulls, omitUnset } from '../../checker/support/omit-empty';
+import { misuse, refuse, refuseUnknown, refuseUnlisted } from '../policy/misuse';
 import { addObject } from '../policy/resource';
 
 export interface NamespaceSecurityProps {
@@ -68,10 +69,13 @@ export class NamespaceSecurity extends Construct {
   /** @internal */
   readonly props: NamespaceSecurityProps;
 
-  constructor(scope: Construct, id: string, props: NamespaceSecurityProps = {}) {
+  constructor(scope: Construct, id: string, given: NamespaceSecurityProps = {}) {
     super(scope, id);
+    refuseUnknown(this, given, PROPS);
+    if (!Array.isArray(given.exceptions ?? [])) throw misuse(this, 'exceptions: expected a list');
+    const exceptions = given.exceptions && JSON.parse(JSON.stringify(given.exceptions), omittingNulls);
+    const props: NamespaceSecurityProps = omitUnset({ ...given, exceptions });
     this.props = props;
-    refuseUnknown(this, props, PROPS);
     const {
       namespace = id,
       level = 'restricted',
@@ -123,6 +127,8 @@ function* problemsOf(
   }
   if (!isStandardVersion(version))
     yield `version: expected "latest" or such as "v1.34", got ${JSON.stringify(version)}`;
+  for (const [prop, value] of Object.entries({ labels, annotations }))
+    if (!isRecord(value)) yield `${prop}: expected an object of strings`;
   for (const [key, value] of Object.entries(labels)) {
     if (key.startsWith('pod-security.kubernetes.io/') || key === LABEL_SYNC)
       yield `labels: ${key} is set from the other props`;

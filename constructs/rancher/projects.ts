@@ -2,6 +2,7 @@ import { Construct } from 'constructs';
 import { isProjectId, projectOf } from '../../checker/rancher/projects';
 import type { Problem } from '../../checker/report/types';
 import { sortedBy } from '../../checker/support/collections';
+import { omitUnset } from '../../checker/support/omit-empty';
 import { clusterOf } from '../cluster/cluster-of';
 import { NamespaceSecurity } from '../namespace/namespace-security';
 import { misuse, refuse, refuseUnknown } from '../policy/misuse';
@@ -31,7 +32,7 @@ export class RancherProjects extends Construct {
   ) {
     super(scope, id);
     refuseUnknown(this, props, ['projects', 'defaultTemplate', 'namespaces']);
-    const { projects = {}, defaultTemplate, namespaces } = props;
+    const { projects = {}, defaultTemplate, namespaces } = omitUnset(props);
     const ids = [...Object.keys(projects), ...Object.values(namespaces ?? {})];
     refuse(
       this,
@@ -64,7 +65,7 @@ export class RancherProjects extends Construct {
   }
 
   private assign(found: ReadonlyMap<string, string>): Problem[] {
-    const { projects = {}, defaultTemplate, namespaces = {} } = this.props;
+    const { projects = {}, defaultTemplate, namespaces = {} } = omitUnset(this.props);
     const all = new Map([...found, ...Object.entries(namespaces)]);
     const notes: Problem[] = [];
     for (const [namespace, project] of sortedBy(all, ([name]) => name)) {

@@ -32,7 +32,7 @@ export class SecurityContextConstraints extends UsablePolicy {
   }
 
   constructor(scope: Construct, id: string, props: SecurityContextConstraintsProps = {}) {
-    super(scope, id, SCC, props.name ?? id);
+    super(scope, id, SCC, props?.name ?? id);
     refuseUnknown(this, props, PROPS);
     const { name, labels, annotations, optional, preset = 'restricted', ...given } = props;
     if (BUILT_IN_SCCS.includes(this.name)) {
