@@ -3,17 +3,19 @@
 import { spawnSync } from 'node:child_process';
 import {
   existsSync,
+  lstatSync,
   mkdirSync,
   mkdtempSync,
   readdirSync,
-  readFileSync,
+  realpathSync,
   renameSync,
   rmdirSync,
   rmSync,
   statSync,
+  unlinkSync,
 } from 'node:fs';
 import { dirname, join, resolve, sep } from 'node:path';
-import { load } from 'js-yaml';
+import { readDocuments } from '../input/documents';
 import { isRecord } from '../k8s/objects';
 import { accessing, InputError } from '../support/errors';
 import { CLUSTERS_VARIABLE } from './selection';
@@ -21,24 +23,30 @@ import { CLUSTERS_VARIABLE } from './selection';
 const CONFIG = 'cdk8s.yaml';
 
 function readConfig(): { app: string; output: string } {
-  const text = accessing(CONFIG, () => readFileSync(CONFIG, 'utf8'));
-  let config: unknown;
-  try {
-    config = load(text);
-  } catch (error) {
-    throw new InputError(`${CONFIG}: ${(error as Error).message}`);
-  }
+  const [config] = readDocuments(CONFIG);
   const { app, output = 'dist', validations } = isRecord(config) ? config : ({} as Record<string, unknown>);
-  if (typeof app !== 'string' || typeof output !== 'string')
+  if (typeof app !== 'string' || app.trim() === '')
     throw new InputError(`${CONFIG}: "app" must be the command that runs the app`);
   if (validations) throw new InputError(`${CONFIG} has validation plugins, which only \`cdk8s synth\` runs.`);
-  if (`${process.cwd()}${sep}`.startsWith(`${resolve(output)}${sep}`))
+  if (typeof output !== 'string' || !isFolderOfItsOwn(output))
     throw new InputError(`${CONFIG}: "output" must be a folder of its own`);
   return { app, output };
 }
 
+/** What else it holds is deleted, so it must not hold the project. */
+function isFolderOfItsOwn(output: string): boolean {
+  const folder = resolve(output);
+  if (!existsSync(folder)) return true;
+  return statSync(folder).isDirectory() && !join(realpathSync('.'), sep).startsWith(join(realpathSync(folder), sep));
+}
+
+/** Follows no link, so that nothing outside `folder` is deleted. */
 function entriesIn(folder: string): string[] {
-  return existsSync(folder) ? readdirSync(folder, { recursive: true, encoding: 'utf8' }).sort() : [];
+  if (!existsSync(folder)) return [];
+  return readdirSync(folder, { withFileTypes: true }).flatMap((entry) => [
+    entry.name,
+    ...(entry.isDirectory() ? entriesIn(join(folder, entry.name)).map((inner) => join(entry.name, inner)) : []),
+  ]);
 }
 
 /** With `clusters`, other clusters' files stay as they are. */
@@ -68,6 +76,6 @@ function moveIn(fresh: string, output: string, clusters?: readonly string[]): vo
   }
   for (const entry of entriesIn(output).reverse()) {
     if (written.has(entry) || (clusters && !clusters.includes(entry.split(sep)[0] ?? ''))) continue;
-    (statSync(join(output, entry)).isDirectory() ? rmdirSync : rmSync)(join(output, entry));
+    (lstatSync(join(output, entry)).isDirectory() ? rmdirSync : unlinkSync)(join(output, entry));
   }
 }

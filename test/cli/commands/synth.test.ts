@@ -1,7 +1,8 @@
-import { mkdirSync, mkdtempSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, mkdtempSync, readdirSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { CHECKOUT, deployment, dumpOf, namespace, podsec, readTree } from '../../support';
+import { BASELINE, CHECKOUT, deployment, dumpOf, namespace, podsec, readTree, scratchFolder } from '../../support';
+import { prod, trySynth } from '../../support/synth';
 
 const WRITE_MANIFEST = `
   const fs = require('node:fs');
@@ -66,8 +67,16 @@ describe('--cluster', () => {
     const snapshot = dumpOf([namespace(), deployment('web')]);
     const whole = synth(fleet(snapshot, 'enforce')).dist;
     const before = synth(fleet(snapshot, 'observe')).dist;
-    expect(Object.keys(before).sort()).toEqual(['a/a.k8s.yaml', 'argocd-a.k8s.yaml', 'argocd-b.k8s.yaml', 'b/b.k8s.yaml']);
-    expect(synth(fleet('missing.json', 'enforce'), '--cluster', 'a').dist).toEqual({ ...before, 'a/a.k8s.yaml': whole['a/a.k8s.yaml'] });
+    expect(Object.keys(before).sort()).toEqual([
+      'a/a.k8s.yaml',
+      'argocd-a.k8s.yaml',
+      'argocd-b.k8s.yaml',
+      'b/b.k8s.yaml',
+    ]);
+    expect(synth(fleet('missing.json', 'enforce'), '--cluster', 'a').dist).toEqual({
+      ...before,
+      'a/a.k8s.yaml': whole['a/a.k8s.yaml'],
+    });
   });
 
   test('refuses an id that the app lacks', () => {
@@ -77,4 +86,27 @@ describe('--cluster', () => {
       dist: { 'old.k8s.yaml': 'old' },
     });
   });
+});
+
+test.each([
+  ['app: ""', '"app" must be the command'],
+  ['app: [', 'cdk8s.yaml:1:7: not valid YAML'],
+  ...['3', '""', '..', '/', 'app.js'].map((output) => [`app: exit 1\noutput: ${output}`, '"output" must be a folder']),
+])('refuses the configuration %j', (config, message) => {
+  writeFileSync(join(project, 'cdk8s.yaml'), config);
+  expect(synth('')).toMatchObject({ status: 2, stderr: expect.stringContaining(message) });
+});
+
+test('deletes nothing through a link in dist/', () => {
+  const elsewhere = scratchFolder();
+  writeFileSync(join(elsewhere, 'notes.txt'), 'mine');
+  symlinkSync(elsewhere, join(project, 'dist/link'));
+  expect(synth(WRITE_MANIFEST).dist).toEqual({ 'new.k8s.yaml': 'new' });
+  expect(readTree(elsewhere)).toEqual({ 'notes.txt': 'mine' });
+});
+
+test('points to podsec check for the detail, as synth has no --verbose', () => {
+  const workloads = Array.from({ length: 9 }, (_, index) => deployment(`web-${index}`, BASELINE));
+  const { stderr } = trySynth(prod([namespace(), ...workloads], (chart) => chart.adoptNamespaces({ matching: '*' })));
+  expect(stderr).toContain('run podsec check with --namespace NAME');
 });

@@ -46,7 +46,9 @@ function renderOne(report: Report, { color, verbose }: RenderOptions): string {
   if (report.kubewarden) require('../../../kubewarden/wording').addKubewarden(page, report.kubewarden, verbose);
   addOthers(page, report, verbose);
 
-  if (!inDetail) page.gap().line('For each field, and the way out, add --namespace NAME or --verbose.', 0, 'dim');
+  // Only synth names its clusters, and it has no such options.
+  const how = report.cluster === undefined ? 'add' : 'run podsec check with';
+  if (!inDetail) page.gap().line(`For each field, and the way out, ${how} --namespace NAME or --verbose.`, 0, 'dim');
   if (page.toString().split('\n', LONG_REPORT + 1).length > LONG_REPORT) {
     page.heading(headline);
     if (change) page.line(describeChange(change), 0, change.safe ? 'green' : 'red');
