@@ -50,13 +50,21 @@ export function explain(cluster: Cluster, subject: string, color?: boolean): str
   for (const cause of report.unknowns) page.line(`Unknown: ${cause}.`, 0, 'yellow');
 
   for (const [{ kind, name }, group] of byOwner(selected(admissions, rest.join('/')), (each) => each)) {
-    for (const admission of group) {
-      const { origin, pod } = admission.variant;
-      const source = origin === 'template' ? 'template' : 'running pod';
-      page.heading(`${kind} ${name} (${source}, service account ${serviceAccountOf(pod.spec)})`);
-      addSteps(page, admission, cluster, report);
+    for (const alike of groupBy(group, (each) => storyOf(each, cluster, report)).values()) {
+      const first = alike.find(({ variant }) => variant.origin === 'template') ?? (alike[0] as Admission);
+      const sources = unique(alike.map(({ variant }) => (variant.origin === 'template' ? 'template' : 'running pod')));
+      const account = serviceAccountOf(first.variant.pod.spec);
+      page.heading(`${kind} ${name} (${sources.join(' and ')}, service account ${account})`);
+      addSteps(page, first, cluster, report);
     }
   }
+  return page.toString();
+}
+
+/** The same for pods of which the same would be said. */
+function storyOf(admission: Admission, cluster: Cluster, report: NamespaceReport): string {
+  const page = new Page().line(serviceAccountOf(admission.variant.pod.spec));
+  addSteps(page, { ...admission, variant: { ...admission.variant, origin: 'template' } }, cluster, report);
   return page.toString();
 }
 

@@ -1,4 +1,4 @@
-import { isStricter } from '../pss/levels';
+import { isStricter, LEVELS } from '../pss/levels';
 import { groupBy } from '../support/collections';
 import { Page } from '../support/terminal';
 import { abridged, counted } from '../support/text';
@@ -18,10 +18,16 @@ export function describeMigration({ version, namespaces, policies }: Migration, 
   for (const namespace of reliant) addNamespace(page, namespace);
 
   const others = namespaces.filter(({ workloads }) => workloads.length === 0);
-  if (others.length > 0) page.heading(`Nothing to add (${others.length})`, 'green');
-  const standing = ({ level, unknowns }: NamespacePlan): string => level ?? `unknown, as ${abridged(unknowns, 2)}`;
-  for (const [level, group] of groupBy(others, standing))
-    page.line(`${level}: ${group.map(({ name }) => name).join(', ')}`, 2);
+  const namesOf = (group: NamespacePlan[]): string => group.map(({ name }) => name).join(', ');
+  const unknown = others.filter(({ level }) => !level);
+  if (unknown.length > 0) page.heading(`Unknown (${unknown.length})`, 'yellow');
+  for (const [cause, group] of groupBy(unknown, ({ unknowns }) => abridged(unknowns, 2)))
+    page.line(`${namesOf(group)}: ${cause}`, 2);
+  if (others.length > unknown.length) page.heading(`Nothing to add (${others.length - unknown.length})`, 'green');
+  for (const level of LEVELS.toReversed()) {
+    const group = others.filter((each) => each.level === level);
+    if (group.length > 0) page.line(`${level}: ${namesOf(group)}`, 2);
+  }
 
   if (policies.length > 0) page.heading(`PodSecurityPolicies (${policies.length})`);
   for (const { name, level, reasons, beyondLevels } of policies) {

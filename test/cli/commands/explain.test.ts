@@ -6,6 +6,7 @@ import {
   namespace,
   OPENSHIFT,
   PRIVILEGED,
+  pod,
   podsec,
   project,
   pss,
@@ -36,6 +37,17 @@ test('on plain Kubernetes it shows Pod Security Admission alone', () => {
   const { stdout } = podsec(['explain', dump, 'shop/Deployment/agent', '--kube-version', 'v1.34']);
   expect(stdout).toContain('Pod Security Admission at baseline:v1.34: rejected');
   expect(stdout).not.toContain('SCC');
+});
+
+test('it tells a template and a running pod apart only where their fates differ', () => {
+  const headingsWith = (extra) => {
+    const running = pod('web-1', { ...BASELINE, ...extra });
+    running.metadata.ownerReferences = [{ apiVersion: 'apps/v1', kind: 'Deployment', name: 'web', controller: true }];
+    const { stdout } = podsec(['explain', dumpOf([namespace(), deployment('web', BASELINE), running]), 'shop']);
+    return stdout.match(/(?<=^Deployment web \()[^,]+/gm);
+  };
+  expect(headingsWith({ volumes: [{ name: 'cache', emptyDir: {} }] })).toEqual(['template and running pod']);
+  expect(headingsWith({ hostPID: true })).toEqual(['template', 'running pod']);
 });
 
 test.each([
