@@ -13,8 +13,18 @@ const POD_FIELDS = ['hostNetwork', 'hostPID', 'hostIPC', 'hostUsers', 'runtimeCl
 /** The old pods go as the new template rolls out, but whatever changed them at admission will do so again. */
 export function replacing(live: Workload | undefined, manifest: Workload): Workload {
   if (!live || !manifest.template) return manifest;
-  const isEdited = !live.template || differs(JSON.parse(live.template), JSON.parse(manifest.template));
-  const next = { ...manifest, admitted: live.admitted, isEdited };
+  const template: Pod = JSON.parse(manifest.template);
+  const old: Pod | undefined = live.template && JSON.parse(live.template);
+  // The server mirrors the name into the older field `serviceAccount`, which an apply leaves, and takes it from there.
+  if (
+    old &&
+    !template.spec.serviceAccountName &&
+    !template.spec.serviceAccount &&
+    serviceAccountOf(old.spec) !== 'default'
+  )
+    template.spec.serviceAccountName = serviceAccountOf(old.spec);
+  const isEdited = !old || differs(old, template);
+  const next = { ...manifest, template: JSON.stringify(template), admitted: live.admitted, isEdited };
   const { ownerReferences } = live.object.metadata;
   const object = { ...next.object, metadata: { ...next.object.metadata, ownerReferences } };
   const { paused = live.object.spec?.paused, updateStrategy } = next.object.spec ?? {};
@@ -31,7 +41,6 @@ export function replacing(live: Workload | undefined, manifest: Workload): Workl
   const templates = variants.filter(({ origin }) => origin === 'template').map(({ pod }) => pod);
   // Without a template there is no telling what admission added.
   if (templates.length === 0) return { ...next, object };
-  const template: Pod = JSON.parse(manifest.template);
   const formerPods = new Map<string, string[]>();
   for (const { origin, pod, text, isUnrelated } of variants) {
     if (origin !== 'pod') continue;

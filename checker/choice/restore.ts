@@ -1,6 +1,12 @@
 // A stored pod holds the defaults of the policy that admitted it. Its successor will not, so they are taken out.
 import type { Cluster } from '../cluster/types';
-import { containersOf, mapContainers, type Pod } from '../k8s/pod';
+import {
+  containersOf,
+  mapContainers,
+  type Pod,
+  SECCOMP_CONTAINER_ANNOTATION_PREFIX,
+  SECCOMP_POD_ANNOTATION,
+} from '../k8s/pod';
 import { withProfileFields } from '../k8s/pod-defaults';
 import { unique, uniqueSorted } from '../support/collections';
 import type { Workload } from '../workloads/types';
@@ -73,11 +79,22 @@ function readingsOf(pod: Pod, policy: string, templates: Pod[], workload: Worklo
 
   const named = new Set(templates.flatMap(({ spec }) => containersOf(spec).map(({ name }) => name)));
   const doubtful = defaults.filter(([, { container }]) => (container ? !named.has(container) : named.size === 0));
-  if (doubtful.length === 0) return [bare];
-  // Had it come bare, this very policy would have had to be the one to admit it.
-  const isPossible = decide(JSON.parse(bare), new Set([...usable.known(workload, pod), policy])).admittedBy === policy;
+  const mayMirror = scheme.id === 'psp' && named.size === 0;
+  if (doubtful.length === 0 && !mayMirror) return [bare];
   for (const [, slot] of doubtful) putBack(slot);
-  return isPossible ? [bare, textOf()] : [textOf()];
+  const whole = textOf();
+  if (mayMirror) dropMirroredProfiles(pod);
+  // Had it come with less, this very policy would have had to be the one to admit it.
+  const isPossible = (text: string): boolean =>
+    text !== whole && decide(JSON.parse(text), new Set([...usable.known(workload, pod), policy])).admittedBy === policy;
+  return [...(mayMirror ? unique([bare, textOf()]) : [bare]).filter(isPossible), whole];
+}
+
+/** A seccomp field is copied into its annotation. A PSP that does so has changed the pod, and loses its precedence. */
+function dropMirroredProfiles({ metadata, spec }: Pod): void {
+  if (spec.securityContext?.seccompProfile) delete metadata?.annotations?.[SECCOMP_POD_ANNOTATION];
+  for (const { name, securityContext } of containersOf(spec))
+    if (securityContext?.seccompProfile) delete metadata?.annotations?.[SECCOMP_CONTAINER_ANNOTATION_PREFIX + name];
 }
 
 function isEmpty(object: object | undefined): boolean {

@@ -8,6 +8,7 @@ import {
   controller,
   denying,
   deployment,
+  grantedPsp,
   namesOf,
   namespace,
   OPENSHIFT,
@@ -156,4 +157,21 @@ describe('older pods outlast a manifest', () => {
     expect(rejected(1)).toEqual(['StatefulSet db']);
     expect(rejected(0)).toEqual([]);
   });
+});
+
+test('a workload keeps the service account that its manifest no longer names', () => {
+  const policy = denying('accounts', "object.spec.serviceAccountName != 'agent'");
+  const objects = [namespace(), deployment('web', { ...RESTRICTED, serviceAccountName: 'agent' })];
+  const rejected = (spec: object) => namesOf(changeTo(objects, [...policy, deployment('web', spec)]).newlyRejected);
+  expect(rejected(RESTRICTED)).toEqual(WEB);
+  expect(rejected({ ...RESTRICTED, serviceAccountName: 'default' })).toEqual([]);
+});
+
+test("a lone pod's seccomp annotation may be the PSP's doing, so that a new PSP captures it", () => {
+  const profiles = { 'seccomp.security.alpha.kubernetes.io/allowedProfileNames': '*' };
+  const annotations = { 'kubernetes.io/psp': 'b', 'seccomp.security.alpha.kubernetes.io/pod': 'runtime/default' };
+  const lone = pod('lone', RESTRICTED, { metadata: { annotations } });
+  const objects = [enforcing('baseline'), ...grantedPsp(psp('b', {}, profiles)), lone];
+  const adding = grantedPsp(psp('a', { defaultAddCapabilities: ['NET_ADMIN'] }, profiles));
+  expect(namesOf(changeTo(objects, adding, V1_24).newlyRejected)).toEqual(['Pod lone']);
 });
