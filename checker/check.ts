@@ -22,6 +22,9 @@ export function checkFiles(paths: readonly string[], options: CheckOptions = {})
     throw new InputError('Standard input can give the snapshot or the manifests, not both.');
   const inputs = new Inputs(paths, options.kubeVersion);
   const manifests = options.manifests && readManifests(sourcesOf(options.manifests));
+  // A chart may be empty, but an empty pipe is what a renderer leaves when it fails.
+  if (manifests?.length === 0 && options.manifests?.includes('-'))
+    throw new InputError('Standard input holds no manifests. Check the command that writes them.');
   const upgradeTo = options.upgradeTo === undefined ? undefined : upgradeTarget(inputs.cluster, options.upgradeTo);
   const podSecurity = manifests && settingsAmong(manifests);
   const change = manifests || upgradeTo ? changeOf(manifests ?? [], { ...options, podSecurity, upgradeTo }) : undefined;

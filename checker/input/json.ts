@@ -20,6 +20,17 @@ function faultIn(text: string): SyntaxFault {
       const token = text.slice(offset - 1, offset + 1);
       if (/^\/[/*]/.test(token)) throw new SyntaxFault(SLASH_COMMENT, offset - 1);
       if (token.startsWith('\u00a0')) throw new SyntaxFault(NON_BREAKING_SPACE, offset - 1);
+      if (
+        /^[\]}]?$/.test(token.slice(0, 1)) &&
+        text
+          .slice(0, offset - 1)
+          .trimEnd()
+          .endsWith(',')
+      )
+        throw new SyntaxFault(
+          'not valid JSON: remove the comma after the last entry',
+          text.lastIndexOf(',', offset - 2),
+        );
       const words = printParseErrorCode(code).replace(/\B[A-Z]/g, ' $&');
       throw new SyntaxFault(`not valid JSON: ${words.toLowerCase()}`, offset - 1);
     };

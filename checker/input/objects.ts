@@ -98,7 +98,7 @@ function isVersionOutput(value: Record<string, unknown>): boolean {
 
 function described(error: FieldError, { kind, metadata }: Manifest, path: FieldPath): FieldError {
   const { name, namespace } = isRecord(metadata) ? metadata : { name: undefined, namespace: undefined };
-  const subject = typeof name === 'string' ? describeRef({ kind, namespace, name }) : kind;
+  const subject = name && typeof name === 'string' ? describeRef({ kind, namespace, name }) : kind;
   const field = error.path.length > 0 ? `${describePath(error.path)} ` : '';
   return new FieldError(`${subject}: ${field}${error.message}`, [...path, ...error.path]);
 }

@@ -10,10 +10,11 @@ const SETTINGS = [
   { kind: 'PodSecurityAdmissionConfigurationTemplate', group: 'management.cattle.io', version: 'v3' },
 ];
 
-/** The same for any case, stray spaces and the plural. */
+/** The same for any case, stray characters and the plural. */
 const stemOf = (kind: string): string =>
   kind
-    .trim()
+    .normalize('NFKC')
+    .replace(/\W/g, '')
     .toLowerCase()
     .replace(/(ies|y|s)$/, '');
 

@@ -39,7 +39,8 @@ test.each<[string, string | Buffer, RegExp]>([
     good.replace('"List"', 'List'),
     new RegExp(`^${good.split('\n').length - 1}:11: not valid JSON`),
   ],
-  ['a trailing comma', good.replace('}\n  ]', '},\n  ]'), /not valid JSON/],
+  ['a trailing comma', good.replace('}\n  ]', '},\n  ]'), /not valid JSON: remove the comma/],
+  ['a trailing comma in an object', '{"kind": "Pod",\n}', /^1:15: not valid JSON: remove the comma/],
   ['text after the JSON', `${good}\nand more`, /^\d+:\d+: /],
   ['fenced JSON', `\`\`\`json\n${good}\n\`\`\`\n`, /^1:1: this is a Markdown fence/],
   ['fenced YAML', `\`\`\`yaml\n${yamlPod('  containers: [{name: a}]')}\`\`\`\n`, /^1:1: this is a Markdown fence/],
@@ -151,4 +152,9 @@ test('an empty item at the end of a YAML list does not swallow the next item of 
   expect(formatNamed('yaml').parse(text, 'documents')).toEqual([
     { containers: [{ name: 'a', args: [null] }, { name: 'b' }] },
   ]);
+});
+
+test('an empty pipe of manifests is not a safe change', () => {
+  const { status, stderr } = podsec(['check', scratchFile('dump', good), '--manifests', '-'], { input: '' });
+  expect([status, stderr]).toEqual([2, expect.stringContaining('holds no manifests')]);
 });

@@ -11,6 +11,8 @@ const check = (apiVersion, kind) =>
 test.each([
   ['v1', 'namespace', 'kind must be spelt "Namespace"'],
   ['v1', 'Namespaces', 'kind must be spelt "Namespace"'],
+  ['v1', 'Namespace.', 'kind must be spelt "Namespace"'],
+  ['v1', '\uff30od', 'kind must be spelt "Pod"'],
   ['v1', 'Pod ', 'kind must be spelt "Pod"'],
   ['batch/v1', 'Cronjob', 'kind must be spelt "CronJob"'],
   ['policy/v1beta1', 'podsecuritypolicies', 'kind must be spelt "PodSecurityPolicy"'],
