@@ -34,7 +34,7 @@ const rule = record(
 
 /** A URL may carry a password or a token. */
 function withoutCredentials(url: string): string {
-  return url.replace(/^(\w+:\/\/)[^/]*@/, '$1').replace(/\?.*/s, '');
+  return url.replace(/^(\w+:\/\/)[^/]*@|^[^/]*@(?=[^/@]*\/)/, '$1').replace(/\?.*/s, '');
 }
 
 /** By `groupKind`. Takes the shapes that these kinds share with other policies. */

@@ -12,6 +12,8 @@ export function quote(value: unknown): string {
 function expected(what: string): (issue: v.BaseIssue<unknown>) => string {
   return ({ input, received }) => {
     if (input === undefined || input === null) return `is required; expected ${what}`;
+    // Text where a structure belongs is often `NAME=secret`.
+    if (typeof input === 'string' && /^(an object|a list)$/.test(what)) return `expected ${what}, got a string`;
     return `expected ${what}, got ${typeof input === 'string' ? quote(input) : received}`;
   };
 }
