@@ -22,5 +22,5 @@ test.each([
   ['a@sha256:00', 'a@sha256:00'],
 ])('a snapshot keeps the module %s as %s', (module, kept) => {
   const dump = dumpOf([namespace(), object('ClusterAdmissionPolicy', { module, rules })]);
-  expect(reduceToSnapshot(sourcesOf([dump]), {}).content).toContain(`"module":"${kept}"`);
+  expect(reduceToSnapshot(sourcesOf([dump]), {}).content.toString()).toContain(`"module":"${kept}"`);
 });
