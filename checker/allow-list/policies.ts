@@ -127,7 +127,7 @@ const roleBinding = record(
       const kept = subjects?.filter(({ kind, name }) => kind === 'ServiceAccount' || name.startsWith('system:'));
       if (depth === 'whole' || kept?.length === subjects?.length) return;
       copy.subjects = kept;
-      if (depth === 'policies') noteDropped(copy, 'subjects');
+      noteDropped(copy, 'subjects');
     },
   },
 );

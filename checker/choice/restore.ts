@@ -8,6 +8,9 @@ import {
   SECCOMP_POD_ANNOTATION,
 } from '../k8s/pod';
 import { withProfileFields } from '../k8s/pod-defaults';
+import { evaluate } from '../pss/evaluate';
+import type { Standard } from '../pss/levels';
+import { standardInForce } from '../pss/stage';
 import { unique, uniqueSorted } from '../support/collections';
 import type { Workload } from '../workloads/types';
 import { areSame, type Slot, slotsOf } from './fields';
@@ -19,6 +22,7 @@ interface Setting {
   cluster: Cluster;
   decide: Decide;
   usable: Usable;
+  standard: Standard;
 }
 
 /** The cluster with each pod as it was submitted. Most then equal their template, and fold into it. */
@@ -27,8 +31,14 @@ export function withSubmittedPods(scheme: Scheme, cluster: Cluster): Cluster {
   for (const [name, all] of workloads) {
     const namespace = cluster.namespaces.get(name);
     const decide = namespace && scheme.deciderIn(cluster, namespace);
-    if (typeof decide !== 'function') continue;
-    const setting = { scheme, cluster, decide, usable: new Usable(scheme, cluster, name) };
+    if (!namespace || typeof decide !== 'function') continue;
+    const setting = {
+      scheme,
+      cluster,
+      decide,
+      usable: new Usable(scheme, cluster, name),
+      standard: standardInForce(cluster, namespace),
+    };
     workloads.set(
       name,
       all.map((workload) => (workload.pods.length > 0 ? restored(workload, setting) : workload)),
@@ -61,7 +71,7 @@ function restored(workload: Workload, setting: Setting): Workload {
  * injected container, its author may have written that very value, so the pod is read both ways.
  */
 function readingsOf(pod: Pod, policy: string, templates: Pod[], workload: Workload, setting: Setting): string[] {
-  const { scheme, cluster, decide, usable } = setting;
+  const { scheme, cluster, decide, usable, standard } = setting;
   for (const mark of scheme.marks) delete pod.metadata?.annotations?.[mark];
   const declared = templates.map(slotsOf);
   const suspects = [...slotsOf(pod)].filter(
@@ -84,10 +94,13 @@ function readingsOf(pod: Pod, policy: string, templates: Pod[], workload: Worklo
   for (const [, slot] of doubtful) putBack(slot);
   const whole = textOf();
   if (mayMirror) dropMirroredProfiles(pod);
+  const lesser = (mayMirror ? unique([bare, textOf()]) : [bare]).filter((text) => text !== whole);
   // Had it come with less, this very policy would have had to be the one to admit it.
   const isPossible = (text: string): boolean =>
-    text !== whole && decide(JSON.parse(text), new Set([...usable.known(workload, pod), policy])).admittedBy === policy;
-  return [...(mayMirror ? unique([bare, textOf()]) : [bare]).filter(isPossible), whole];
+    decide(JSON.parse(text), new Set([...usable.known(workload, pod), policy])).admittedBy === policy;
+  // That rests on today's grants. If it would not pass whole today, things have changed since, and it proves nothing.
+  const isOutdated = (): boolean => !isPossible(whole) || evaluate(JSON.parse(whole), standard).message !== null;
+  return [...lesser.filter((text) => isPossible(text) || isOutdated()), whole];
 }
 
 /** A seccomp field is copied into its annotation. A PSP that does so has changed the pod, and loses its precedence. */

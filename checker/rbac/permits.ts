@@ -1,6 +1,6 @@
 import { type Cluster, objectsOf } from '../cluster/types';
 import { KINDS } from '../k8s/kinds';
-import type { KubeObject } from '../k8s/objects';
+import { identityOf, type KubeObject } from '../k8s/objects';
 import type { Scc } from '../scc/types';
 import { getOrAdd } from '../support/collections';
 import { subjectKey } from './identity';
@@ -29,6 +29,13 @@ export function bindingsOf(cluster: Cluster): Binding[] {
   return [KINDS.clusterRoleBinding, KINDS.roleBinding].flatMap((kind) => objectsOf<Binding>(cluster, kind));
 }
 
+function namesPeople({ subjects = [], $dropped }: Binding & { $dropped?: string[] }): boolean {
+  return (
+    $dropped?.includes('subjects') ||
+    subjects.some(({ kind, name }) => kind !== 'ServiceAccount' && !name.startsWith('system:'))
+  );
+}
+
 export function permitsOf(cluster: Cluster, kind: PolicyKind): Permits {
   const everywhere: Scope = new Map();
   const byNamespace = new Map<string, Scope>();
@@ -53,6 +60,11 @@ export function permitsOf(cluster: Cluster, kind: PolicyKind): Permits {
     for (const { kind, name, namespace } of binding.subjects ?? []) {
       const subject = kind === 'ServiceAccount' ? { kind, name, namespace: namespace || home } : { kind, name };
       add(scope, { subject, via: binding, role, uses });
+    }
+    // A snapshot drops their names, but must show when a change takes a policy from them.
+    if (namesPeople(binding)) {
+      const subject = { kind: 'People', name: identityOf(binding) };
+      scope.set(`People ${subject.name}`, [{ subject, via: binding, role, uses }]);
     }
   }
   const policies = new Set(objectsOf(cluster, KINDS[kind]).map(({ metadata }) => metadata.name));

@@ -30,7 +30,8 @@ function compared(trial: Trial) {
       .filter(([request]) => !isBlind && !foreseen.includes(workloadOf(request)))
       .map(([request, refusal]) => `${place}, ${change.safe ? 'safe' : 'stopped'}: ${request}: ${refusal}`),
     falseAlarms: change.newlyRejected
-      .filter((finding) => !isAmong(refused, finding))
+      // The gate allows for any creator of a lone pod, and the server is asked about one.
+      .filter((finding) => !isAmong(refused, finding) && !(trial.usesPsps && finding.kind === 'Pod'))
       .map((finding) => `${place}: ${keysOf([finding])}: ${finding.message}`),
     /** The server refuses it, but did so before, or refuses only a superseded pod. A snapshot may not tell. */
     isCautious: change.newlyRejected.some((finding) => !isAmong(broken, finding)),

@@ -175,3 +175,22 @@ test("a lone pod's seccomp annotation may be the PSP's doing, so that a new PSP 
   const adding = grantedPsp(psp('a', { defaultAddCapabilities: ['NET_ADMIN'] }, profiles));
   expect(namesOf(changeTo(objects, adding, V1_24).newlyRejected)).toEqual(['Pod lone']);
 });
+
+test('a default that a lone pod would no longer get does not make it rejected already', () => {
+  const added = { containers: [{ name: 'app', securityContext: { capabilities: { add: ['NET_ADMIN'] } } }] };
+  const objects = [
+    enforcing('baseline'),
+    ...grantedPsp(psp('adding', { defaultAddCapabilities: ['NET_ADMIN'] })),
+    ...grantedPsp(psp('plain')),
+    ...admittedByPsp('adding', [pod('lone', added)]),
+  ];
+  expect(namesOf(changeTo(objects, [psp('plain', { volumes: [] })], V1_24).newlyRejected)).toEqual(['Pod lone']);
+});
+
+test("taking a PSP from a person may reject that person's lone pod", () => {
+  const [policy, role, grant] = grantedPsp(psp('open', { privileged: true }));
+  const to = (name: string) => ({ ...grant, subjects: [{ kind: 'User', name }] });
+  const objects = [namespace(), policy, role, to('ada'), ...admittedByPsp('open', [pod('lone', PRIVILEGED)])];
+  expect(namesOf(changeTo(objects, [{ ...grant, subjects: [] }], V1_24).undecided)).toEqual(['Pod lone']);
+  expect(changeTo(objects, [to('ada')], V1_24).safe).toBe(true);
+});

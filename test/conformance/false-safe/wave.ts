@@ -15,6 +15,7 @@ import { keyOf, type World, worldOf } from './world';
 
 export interface Trial {
   seed: number;
+  usesPsps: boolean;
   round: number;
   route: string;
   snapshot: string;
@@ -93,7 +94,12 @@ export async function runWave(server: Server, seeds: number[]): Promise<Trial[]>
       const kept = new Set(outcome.manifests.map(keyOf));
       const pruned = last.manifests.filter((each) => each.kind !== 'Namespace' && !kept.has(keyOf(each)));
       const before = await verdictsOf(server, world, live);
-      steps.push({ world, live, pruned, trial: { seed: world.seed, round, route, snapshot, before, ...outcome } });
+      steps.push({
+        world,
+        live,
+        pruned,
+        trial: { seed: world.seed, usesPsps: server.usesPsps, round, route, snapshot, before, ...outcome },
+      });
       synced.set(world, { code, manifests: outcome.manifests });
     }
     await server.apply(steps.flatMap(({ trial }) => trial.manifests.filter((each) => !isWorkload(each))));

@@ -75,8 +75,8 @@ export function worldOf(seed: number, usesPsps: boolean) {
     workloads: new Map<string, any>(workloads.map((each) => [keyOf(each), each])),
     /** No pod ever gets ready, so these stay in mid-rollout. */
     rollouts: workloads
-      .filter(({ kind }) => EDITABLE_KINDS.includes(kind) && dice.chance(0.4))
-      .map((each) => edited(dice, each, roughness)),
+      .filter(({ kind }) => EDITABLE_KINDS.includes(kind) && dice.chance(0.6))
+      .map((each) => edited(dice, each, dice.pick([0, roughness]))),
     /** Applied last, so that some workloads are rejected already. */
     labelled,
   };
