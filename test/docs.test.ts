@@ -78,7 +78,7 @@ describe('TypeScript examples', () => {
 // Those that need a cluster, or Kubewarden in it, are run by the conformance suite.
 const commands = blocksOf('sh')
   .flatMap(({ code }) => code.split('\n'))
-  .map((line) => line.replace(/ +#.*/, ''))
+  .map((line) => line.replace(/ +[#>|].*/, ''))
   .filter((line) => line.startsWith('podsec ') && !/^podsec (snapshot --|audit-plan)/.test(line));
 
 test.each(commands)('%s', (command) => {

@@ -2,11 +2,7 @@ import { statSync } from 'node:fs';
 import { podsec, sideBySide } from '../measure';
 import { type Scenario, TEN_TIMES, USUAL } from '../workshop';
 
-const plainParse = (file: string): string[] => [
-  '-e',
-  'JSON.parse(fs.readFileSync(process.argv[1], "utf8"))',
-  file,
-];
+const plainParse = (file: string): string[] => ['-e', 'JSON.parse(fs.readFileSync(process.argv[1], "utf8"))', file];
 
 export const json: Scenario = async (workshop) => {
   const dump = workshop.dump(USUAL);

@@ -1,10 +1,10 @@
-import type { Extras } from '../snapshot/extras';
-import { uniqueSorted } from '../support/collections';
 import { isOpenShift } from '../cluster/served';
 import { type Cluster, objectsOf } from '../cluster/types';
 import { KINDS, KUBEWARDEN_KINDS, keyOf } from '../k8s/kinds';
 import { hasPsps } from '../psp/presence';
 import { podSecurityAdmission } from '../pss/stage';
+import type { Extras } from '../snapshot/extras';
+import { uniqueSorted } from '../support/collections';
 import { profileFields, serverDefaults } from './defaults';
 import type { Mechanism } from './stage';
 
@@ -24,7 +24,9 @@ export function mechanismsOf(cluster: Cluster): Mechanism[] {
 
 /** What to read for these clusters' mechanisms. Gives nothing if what pod security reads is enough. */
 export function extrasFor(...clusters: (Cluster | undefined)[]): Extras | undefined {
-  const all = clusters.flatMap((cluster) => (cluster ? mechanismsOf(cluster).flatMap(({ needs }) => needs?.(cluster) ?? []) : []));
+  const all = clusters.flatMap((cluster) =>
+    cluster ? mechanismsOf(cluster).flatMap(({ needs }) => needs?.(cluster) ?? []) : [],
+  );
   if (!all.some(({ detail }) => detail)) return undefined;
   return { kinds: uniqueSorted(all.flatMap(({ kinds }) => kinds)), params: all.flatMap(({ params }) => params) };
 }

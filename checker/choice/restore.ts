@@ -83,6 +83,7 @@ function readingsOf(pod: Pod, policy: string, templates: Pod[], workload: Worklo
     holder[key] = value;
   };
 
+  const stripped = templates.length === 0 ? [textOf()] : [];
   const again = slotsOf(withProfileFields(decide(pod, new Set([policy])).pod, cluster.server));
   const defaults = suspects.filter(([id, slot]) => areSame(again.get(id)?.value, slot.value) || putBack(slot));
   const bare = textOf();
@@ -100,7 +101,9 @@ function readingsOf(pod: Pod, policy: string, templates: Pod[], workload: Worklo
     decide(JSON.parse(text), new Set([...usable.known(workload, pod), policy])).admittedBy === policy;
   // That rests on today's grants. If it would not pass whole today, things have changed since, and it proves nothing.
   const isOutdated = (): boolean => !isPossible(whole) || evaluate(JSON.parse(whole), standard).message !== null;
-  return [...lesser.filter((text) => isPossible(text) || isOutdated()), whole];
+  // A policy that refuses its own pod was edited since, so any field may be one of its old defaults.
+  const isEdited = stripped.length > 0 && decide(JSON.parse(whole), new Set([policy])).admittedBy === null;
+  return [...lesser.filter((text) => isPossible(text) || isOutdated()), whole, ...(isEdited ? stripped : [])];
 }
 
 /** A seccomp field is copied into its annotation. A PSP that does so has changed the pod, and loses its precedence. */

@@ -27,7 +27,9 @@ export function visitObjects(piece: Piece, context: Context, visit: Visitor): vo
     if (role === 'documents' && value === null) return;
     const itemType = (): TypeMeta | undefined => (role === 'items' ? context.itemType(list as number) : undefined);
     if (context.skipsForeign && isForeign(value) && !itemType()) return;
-    visitValue(value, [index], itemType, visit);
+    if (role === 'documents' && Array.isArray(value))
+      for (const [place, item] of value.entries()) visitValue(item, [index, place], itemType, visit);
+    else visitValue(value, [index], itemType, visit);
   });
 }
 
@@ -48,10 +50,6 @@ export function itemTypeOf(list: unknown): TypeMeta | undefined {
 }
 
 function visitValue(value: unknown, path: FieldPath, itemType: () => TypeMeta | undefined, visit: Visitor): void {
-  if (Array.isArray(value) && path.length === 1) {
-    for (const [index, item] of value.entries()) visitValue(item, [...path, index], itemType, visit);
-    return;
-  }
   const object = typed(value, path, itemType);
   const key = object.kind === 'PodSecuritySnapshot' ? 'objects' : 'items';
   const items = object[key];

@@ -11,7 +11,8 @@ const FLOAT = /^[-+]?(?:\.\d+|\d+(?:\.\d*)?)(?:[eE][-+]?\d+)?$/;
 export const MERGE_KEY = '\0<<';
 let merges = 0;
 
-const digitsOf = (text: string): string => (text.includes('_') && /^[-+\d]/.test(text) ? text.replaceAll('_', '') : text);
+const digitsOf = (text: string): string =>
+  text.includes('_') && /^[-+\d]/.test(text) ? text.replaceAll('_', '') : text;
 
 function integerOf(text: string): number {
   const digits = digitsOf(text).replace(/^[-+]/, '');

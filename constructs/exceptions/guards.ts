@@ -60,7 +60,7 @@ export function addGuard(scope: Construct, namespace: string, record: ExceptionR
   );
   let policy = policies.find((each) => each.length + length <= MAX_TABLE_LENGTH);
   if (!policy) {
-    policy = addPolicy(chart, policies.length === 0 ? stem : `${stem}-${policies.length + 1}`, record);
+    policy = addPolicy(scope, policies.length === 0 ? stem : `${stem}-${policies.length + 1}`, record);
     policies.push(policy);
   }
   policy.rows.push(...rows);
@@ -78,7 +78,8 @@ export function addGuard(scope: Construct, namespace: string, record: ExceptionR
   });
 }
 
-function addPolicy(chart: Chart, name: string, record: ExceptionRecord): SharedPolicy {
+/** It goes below the first namespace that needs it, and so ahead of that Namespace in the file. */
+function addPolicy(scope: Construct, name: string, record: ExceptionRecord): SharedPolicy {
   const rows: string[] = [];
   const metadata = guardMetadata(name, 'guards');
   const { spec, ...type } = storedPolicy({
@@ -92,7 +93,7 @@ function addPolicy(chart: Chart, name: string, record: ExceptionRecord): SharedP
       validations: guardValidations(record),
     },
   });
-  addObject(chart, name, {
+  addObject(scope, 'Policy', {
     ...type,
     metadata,
     spec: { ...spec, variables: Lazy.any({ produce: () => guardVariables(rows) }) },

@@ -197,6 +197,21 @@ describe('the gate', () => {
     ).toEqual(['Pod one']);
   });
 
+  test("a lone pod's outdated defaults do not make it one that is rejected already", () => {
+    const edited = (fields: object) =>
+      scc('own', { runAsUser: { type: 'MustRunAs', uid: 1234 }, priority: 1, ...fields });
+    const objects = [
+      ...OPENSHIFT.filter(({ kind }) => kind !== 'ClusterRoleBinding'),
+      enforcing,
+      edited({ groups: ['system:authenticated'] }),
+    ];
+    const change = changeTo(
+      [...objects, binding('none', 'cluster-admin', [], null), ...admittedBy('own', [pod('one', DEFAULTED)])],
+      [edited({ groups: ['system:authenticated'], requiredDropCapabilities: [] })],
+    );
+    expect(namesOf(change.newlyRejected)).toEqual(['Pod one']);
+  });
+
   test('taking a grant away stops a change, and moving it to another account too', () => {
     const objects = shop(use('privileged', 'agent'), deployment('agent', as('agent', PRIVILEGED)));
     const moved = {

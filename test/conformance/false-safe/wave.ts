@@ -107,7 +107,6 @@ export async function runWave(server: Server, seeds: number[]): Promise<Trial[]>
     await server.heed();
     for (const { world, live, trial } of steps)
       trials.push({ ...trial, after: await verdictsOf(server, world, live, trial.manifests.filter(isWorkload)) });
-    for (const { world, live, trial } of steps) await server.remove(forgetOutdatedPods(world, live, trial.manifests));
     if (round === 1)
       await applyWorkloads(
         server,
@@ -122,14 +121,6 @@ export async function runWave(server: Server, seeds: number[]): Promise<Trial[]>
   for (const kind of ['ReplicaSet', 'ControllerRevision', 'Pod'])
     await server.remove(left.filter((each) => each.kind === kind));
   return trials;
-}
-
-/** Once a lone pod's PSP is edited, nothing tells that PSP's old defaults from what the pod's author wrote. */
-function forgetOutdatedPods({ workloads }: World, live: any[], manifests: any[]): any[] {
-  const edited = manifests.filter(({ kind }) => kind === 'PodSecurityPolicy').map(({ metadata }) => metadata.name);
-  return live.filter(
-    (each) => edited.includes(each.metadata.annotations?.['kubernetes.io/psp']) && workloads.delete(keyOf(each)),
-  );
 }
 
 /** A policy may refuse some of them. */

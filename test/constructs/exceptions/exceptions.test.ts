@@ -252,3 +252,12 @@ test('an old snapshot stops a looser level that drops an exception beyond it', (
   expect(trySynth(prod(old, excepting([], { level: 'baseline' }))).error?.message).toContain('90 days old');
   expect(trySynth(prod(old, excepting([], { level: 'privileged' }))).error).toBeUndefined();
 });
+
+test('in a plain Chart too, the guard comes before the label that it makes up for', () => {
+  const { manifests } = synth((app) => excepting([EXCEPTION])(new Chart(app, 'plain')));
+  expect(manifests.map(({ kind }) => kind)).toEqual([
+    'ValidatingAdmissionPolicy',
+    'ValidatingAdmissionPolicyBinding',
+    'Namespace',
+  ]);
+});
