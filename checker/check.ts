@@ -1,10 +1,10 @@
+import { type ChangeOptions, changeOf } from './change/change';
 import { readManifests, settingsAmong } from './change/manifests';
-import { type ChangeOptions, changeOf } from './change/review';
 import { upgradeTarget } from './change/upgrade';
 import { sourcesOf } from './input/sources';
+import { Inputs } from './inputs';
 import { buildReport, type ReportOptions } from './report/build';
 import type { Report } from './report/types';
-import { Inputs } from './snapshot/inputs';
 import { InputError } from './support/errors';
 
 export { hasFailed } from './report/build';

@@ -1,7 +1,7 @@
 export type { Attempt, Decision } from './constraints/decision';
+export { type EvaluateOptions, evaluatePod } from './evaluate-pod';
 export { admitWithPsp, type PspOptions } from './psp/admission';
 export type { Evaluation, Violation } from './pss/evaluate';
-export { type EvaluateOptions, evaluatePod } from './pss/evaluate-pod';
 export type { Level } from './pss/levels';
 export type * from './report/types';
 export { admitWithScc, type SccOptions } from './scc/admission';

@@ -1,5 +1,5 @@
 import { InvalidArgumentError, Option } from 'commander';
-import type { Inputs } from '../checker/snapshot/inputs';
+import type { Inputs } from '../checker/inputs';
 import { InputError } from '../checker/support/errors';
 
 export const SNAPSHOT_HELP = 'snapshots or kubectl dumps of one cluster: files, folders, or - for stdin';
@@ -29,7 +29,7 @@ export function examples(...lines: string[]): string {
 }
 
 export function inputsOf(paths: string[], kubeVersion?: string): Inputs {
-  const { Inputs } = require('../checker/snapshot/inputs') as typeof import('../checker/snapshot/inputs');
+  const { Inputs } = require('../checker/inputs') as typeof import('../checker/inputs');
   return new Inputs(paths, kubeVersion);
 }
 

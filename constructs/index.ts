@@ -4,7 +4,7 @@ export type { Level } from '../checker/pss/levels';
 export * from './admission-policy';
 export { ArgoApplication, type ArgoApplicationProps } from './argocd/application';
 export { ClusterSecurity, type ClusterSecurityProps } from './cluster/cluster-security';
-export { Fleet, type FleetCluster, type FleetProps } from './cluster/fleet';
+export { Fleet, type FleetCluster, type FleetProps } from './fleet';
 export * from './grants';
 export * from './kubewarden';
 export type { AdoptOptions } from './namespace/adoption';

@@ -1,3 +1,4 @@
+import { MCS, SUPPLEMENTAL_GROUPS, UID_RANGE } from '../../checker/k8s/id-ranges';
 import { FEATURE_GATE, KINDS } from '../../checker/k8s/kinds';
 import type { Manifest } from '../../checker/k8s/objects';
 import type { Pod } from '../../checker/k8s/pod';
@@ -5,7 +6,6 @@ import { POD_SECURITY_GATE } from '../../checker/openshift/feature-gate';
 import { MINIMAL_STANDARD, SYNCER } from '../../checker/openshift/ownership';
 import { SUBJECT_TYPE } from '../../checker/openshift/readiness';
 import { labelsFor } from '../../checker/pss/labels';
-import { MCS, SUPPLEMENTAL_GROUPS, UID_RANGE } from '../../checker/scc/ranges';
 import { storedScc } from '../../checker/scc/stored-form';
 import type { Platform } from './generate';
 import * as grants from './grants';

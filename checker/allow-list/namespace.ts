@@ -1,10 +1,10 @@
 import { COMPARE_OPTIONS, SYNC_OPTIONS, TRACKING_ID } from '../k8s/argocd';
+import { MCS, SUPPLEMENTAL_GROUPS, UID_RANGE } from '../k8s/id-ranges';
 import { CARRIED, CHART, ENFORCED_BEFORE, EXCEPTIONS } from '../k8s/marks';
 import { type DeclaredKeys, HELM_RELEASE, LAST_APPLIED, type Namespace } from '../k8s/namespace';
 import { isRecord, type ManagedFieldsEntry, type Manifest, type StringMap } from '../k8s/objects';
 import { MINIMAL_STANDARD } from '../openshift/ownership';
 import { POD_SECURITY_LABELS } from '../pss/labels';
-import { MCS, SUPPLEMENTAL_GROUPS, UID_RANGE } from '../scc/ranges';
 import { uniqueSorted } from '../support/collections';
 import { FieldError } from '../support/errors';
 import { metadataOf, noteDroppedAnnotations, objectOf } from './metadata';

@@ -1,7 +1,7 @@
 import type { Admission } from '../admission/chain';
+import { byOwner, findingsOf, type Remark, remarksOn } from '../admission/findings';
 import type { Judgement } from '../admission/stage';
 import { identityOf } from '../k8s/objects';
-import { byOwner, findingsOf, type Remark, remarksOn } from '../report/findings';
 import type { ChangeReport } from '../report/types';
 import { groupBy } from '../support/collections';
 

@@ -3,23 +3,13 @@ import { POLICY_REDUCERS } from '../allow-list/policies';
 import type { Cluster } from '../cluster/types';
 import { CHART } from '../k8s/marks';
 import { NAME_LABEL, type Namespace } from '../k8s/namespace';
-import { groupKind, identityOf, type KubeObject, type Manifest, type StringMap } from '../k8s/objects';
-import { type PodSecurityConfiguration, settingsOf } from '../pss/configuration';
+import { groupKind, identityOf, type KubeObject, type StringMap } from '../k8s/objects';
+import { settingsOf } from '../pss/configuration';
 import { groupBy, sortedBy, unique } from '../support/collections';
 import { workloadOf } from '../workloads/from-object';
 import type { Workload } from '../workloads/types';
+import type { Change } from './change';
 import { replacing } from './replace';
-
-/** Manifests to be applied, each with its namespace set if it has one. */
-export interface Change {
-  manifests: readonly Manifest[];
-  /** The charts whose whole output this is. What they emitted before and emit no longer, Argo CD prunes. */
-  charts: ReadonlySet<string>;
-  /** Replaces the cluster's defaults and exemptions. */
-  podSecurity?: PodSecurityConfiguration;
-  /** The minor version that the server is upgraded to. Every pin moves with it. */
-  upgradeTo?: number;
-}
 
 /** The cluster once Argo CD has synced the change. */
 export function overlay(cluster: Cluster, { manifests, charts, podSecurity }: Change): Cluster {

@@ -1,52 +1,18 @@
 import type { Admission, Chain } from '../admission/chain';
+import { byMessage, capturesIn, distinct, workloadsIn } from '../admission/findings';
 import type { Judgement } from '../admission/stage';
 import { hasUnknownLabels } from '../cluster/evidence';
 import { exceptionProblems, holdingOf, narrowsExceptions } from '../exceptions/review';
-import { KNOWN_KINDS } from '../k8s/kinds';
-import { CHART } from '../k8s/marks';
-import { groupKind, type Manifest } from '../k8s/objects';
-import type { PodSecurityConfiguration } from '../pss/configuration';
 import { areEquivalent } from '../pss/evaluate';
 import { levelLabel } from '../pss/labels';
 import { describeStandard } from '../pss/levels';
 import { standardInForce } from '../pss/stage';
-import { distinct } from '../report/findings';
 import type { ChangeReport, Finding, Problem } from '../report/types';
-import { capturesIn, workloadsIn } from '../report/wording';
 import { groupBy } from '../support/collections';
 import { abridged, counted } from '../support/text';
+import type { Change } from './change';
 import { type Effects, effectsOf, objectEffects, pairsOf } from './compare';
-import type { Change } from './overlay';
-import { type Freshness, isNamespaced, isTightening, manifestProblems, whyUnproven } from './problems';
-
-export interface ChangeOptions {
-  /** Where an object that names no namespace goes, as an Argo CD Application's destination says. */
-  defaultNamespace?: string;
-  /** The chart that emitted the manifests. By default, those that they name. */
-  chart?: string;
-  /** The cluster-wide Pod Security settings to come. */
-  podSecurity?: PodSecurityConfiguration;
-  upgradeTo?: number;
-}
-
-export function changeOf(
-  manifests: readonly Manifest[],
-  { defaultNamespace, chart, podSecurity, upgradeTo }: ChangeOptions,
-): Change {
-  const placed = manifests.map((manifest) => {
-    // The server ignores a namespace on a cluster-wide object.
-    const isClusterWide = KNOWN_KINDS.get(groupKind(manifest))?.namespaced === false;
-    const namespace = isClusterWide
-      ? undefined
-      : manifest.metadata.namespace || (isNamespaced(manifest) ? defaultNamespace : undefined);
-    return namespace === manifest.metadata.namespace
-      ? manifest
-      : { ...manifest, metadata: { ...manifest.metadata, namespace } };
-  });
-  const charts =
-    chart === undefined ? manifests.flatMap(({ metadata }) => metadata.annotations?.[CHART] || []) : [chart];
-  return { manifests: placed, charts: new Set(charts), podSecurity, upgradeTo };
-}
+import { type Freshness, isTightening, manifestProblems, whyUnproven } from './problems';
 
 /** What the caller itself has found in a change, or knows of it. */
 export interface Findings {
@@ -59,7 +25,7 @@ export interface Findings {
 /** Gathers what a change does, a namespace at a time. */
 export class Review {
   private readonly report: Omit<ChangeReport, 'safe'>;
-  private readonly unproven: { namespace: string; cause: string }[] = [];
+  private readonly obstacles: { namespace: string; message: string }[] = [];
 
   constructor(
     private readonly before: Chain,
@@ -86,21 +52,7 @@ export class Review {
     const from = standardInForce(before.cluster, before.namespace(namespace));
     const to = standardInForce(after.cluster, after.namespace(namespace));
     if (from.level !== to.level || !areEquivalent(from, to)) report.levels.push({ namespace, from, to });
-    const [was, is] = [holdingOf(before, namespace), holdingOf(after, namespace)];
-    const tightens = isTightening(was.standard, is.standard) || narrowsExceptions(was, is);
-    const cause = tightens && whyUnproven(before.cluster, namespace, this.freshness);
-    if (cause) this.unproven.push({ namespace, cause: `cannot tighten to ${describeStandard(is.standard)}: ${cause}` });
-    for (const message of exceptionProblems(
-      was,
-      is,
-      after.namespace(namespace).$applied !== undefined,
-      this.freshness.now,
-    ))
-      this.unproven.push({ namespace, cause: message });
-    const isLabelled = after.namespace(namespace).metadata.labels?.[levelLabel('enforce')] !== undefined;
-    const hasArrivals = admissions.some(({ workload }) => workload.isProposed);
-    if (hasArrivals && !isLabelled && hasUnknownLabels(before.cluster, namespace))
-      this.unproven.push({ namespace, cause: 'cannot judge its workloads: the snapshot lacks its Namespace object' });
+    for (const message of this.obstaclesIn(namespace, admissions)) this.obstacles.push({ namespace, message });
 
     const pairs = pairsOf(before.admitAll(namespace, admissions), admissions);
     const effects = effectsOf(namespace, pairs);
@@ -112,6 +64,21 @@ export class Review {
 
   addClusterWide(judgements: readonly Judgement[]): void {
     this.record(objectEffects(this.before.judgeObjects(), judgements));
+  }
+
+  /** What stops the change in a namespace, whatever is said of its workloads. */
+  private obstaclesIn(name: string, admissions: readonly Admission[]): string[] {
+    const { before, after, freshness } = this;
+    const { metadata, $applied } = after.namespace(name);
+    const [was, is] = [holdingOf(before, name), holdingOf(after, name)];
+    const obstacles = exceptionProblems(was, is, $applied !== undefined, freshness.now);
+    const tightens = isTightening(was.standard, is.standard) || narrowsExceptions(was, is);
+    const doubt = tightens && whyUnproven(before.cluster, name, freshness);
+    if (doubt) obstacles.push(`cannot tighten to ${describeStandard(is.standard)}: ${doubt}`);
+    const isLabelled = metadata.labels?.[levelLabel('enforce')] !== undefined;
+    if (!isLabelled && hasUnknownLabels(before.cluster, name) && admissions.some(({ workload }) => workload.isProposed))
+      obstacles.push('cannot judge its workloads: the snapshot lacks its Namespace object');
+    return obstacles;
   }
 
   private record(...effects: Omit<Effects, 'newlyAdmitted'>[]): void {
@@ -136,15 +103,7 @@ export class Review {
     const tightened = doubt ? this.after.mechanisms.flatMap((each) => each.tightened?.(today, changed) ?? []) : [];
     if (tightened.length > 0)
       report.problems.push({ subject: abridged(tightened, 3), message: `cannot tighten: ${doubt}` });
-    for (const [message, group] of groupBy(this.unproven, ({ cause }) => cause)) {
-      report.problems.push({
-        subject: `Namespace ${abridged(
-          group.map(({ namespace }) => namespace),
-          5,
-        )}`,
-        message,
-      });
-    }
+    report.problems.push(...byMessage(this.obstacles));
     const blockers = [report.newlyRejected, report.undecided, report.problems, capturesIn(report)];
     return { safe: blockers.every(({ length }) => length === 0), ...report };
   }

@@ -1,14 +1,14 @@
 // An upgrade of the server, judged as a change.
+import { byMessage } from '../admission/findings';
 import { LAST_WITH_PSP } from '../cluster/served';
 import type { Cluster } from '../cluster/types';
 import { LAST_TO_COPY_SECCOMP_ANNOTATIONS } from '../k8s/pod-defaults';
 import { formatKubeVersion, parseKubeVersion } from '../k8s/version';
 import { enforcedStandard, versionLabel } from '../pss/labels';
 import { minorOf, NEWEST_KNOWN_VERSION } from '../pss/levels';
-import type { ChangeReport, Problem } from '../report/types';
-import { groupBy, unique } from '../support/collections';
+import type { ChangeReport } from '../report/types';
+import { unique } from '../support/collections';
 import { InputError } from '../support/errors';
-import { abridged } from '../support/text';
 
 export function upgradeTarget({ server }: Cluster, version: string): number {
   const target = parseKubeVersion(version);
@@ -47,9 +47,6 @@ export function withUpgradeNotes(change: ChangeReport, cluster: Cluster, server:
       : `it is affected only when its pin moves from ${version}`;
   };
   const names = unique(change.newlyRejected.flatMap(({ namespace }) => namespace ?? []));
-  const notes = Array.from(
-    groupBy(names, causeIn),
-    ([message, group]): Problem => ({ subject: `Namespace ${abridged(group, 20)}`, message }),
-  );
+  const notes = byMessage(names.map((namespace) => ({ namespace, message: causeIn(namespace) })));
   return { ...change, upgradeTo: formatKubeVersion(server), notes: [...change.notes, ...notes] };
 }

@@ -1,9 +1,9 @@
 // Workloads that a change moves from one SCC or PSP to another, or to other defaults.
 import type { Step } from '../admission/chain';
+import { byOwner } from '../admission/findings';
 import type { Pair } from '../change/compare';
 import { type Pod, serviceAccountOf } from '../k8s/pod';
 import { accountIdentity } from '../rbac';
-import { byOwner } from '../report/findings';
 import type { Switch } from '../report/types';
 import { uniqueBy } from '../support/collections';
 import { changedFields } from './fields';

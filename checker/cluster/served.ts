@@ -1,7 +1,7 @@
+import { UID_RANGE } from '../k8s/id-ranges';
 import { FEATURE_GATE, KINDS, type KindInfo, keyOf } from '../k8s/kinds';
 import { groupKind, groupOf } from '../k8s/objects';
 import { formatKubeVersion } from '../k8s/version';
-import { UID_RANGE } from '../scc/ranges';
 import { getOrAdd } from '../support/collections';
 import type { Cluster, Facts } from './types';
 

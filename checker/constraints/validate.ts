@@ -10,7 +10,7 @@ import {
   text,
   texts,
   textThat,
-} from '../support/shape';
+} from '../k8s/schemas';
 import { coveringPattern } from './sysctls';
 import type { CommonConstraints, IdRange, StoredConstraints } from './types';
 

@@ -1,7 +1,7 @@
 import { isDnsLabel, isDnsSubdomain } from '../k8s/names';
+import { fields, filledText, flag, integer, listOf, problemsOf, textThat, valueThat } from '../k8s/schemas';
 import { isLevel, isStandardVersion } from '../pss/levels';
 import { PERMIT_LEVELS } from '../pss/permits';
-import { fields, filledText, flag, integer, listOf, problemsOf, textThat, valueThat } from '../support/shape';
 import { permitsOf } from './allowances';
 import type { Exception } from './types';
 

@@ -1,5 +1,6 @@
 // One namespace's pods on their way through admission, step by step.
 import { type Admission, Chain, type Step } from '../admission/chain';
+import { byOwner, mergedViolations } from '../admission/findings';
 import type { Choice } from '../admission/stage';
 import { changedFields } from '../choice/fields';
 import { type Cluster, namespaceNames } from '../cluster/types';
@@ -9,7 +10,6 @@ import type { Standard } from '../pss/levels';
 import { judgeAt, podSecurityAdmission } from '../pss/stage';
 import type { Grant } from '../rbac';
 import { assess } from '../readiness/assess';
-import { byOwner, mergedViolations } from '../report/findings';
 import type { NamespaceReport } from '../report/types';
 import { describeFieldChange, describeLevel, describeViolation } from '../report/wording';
 import { groupBy, unique } from '../support/collections';

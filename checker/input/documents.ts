@@ -1,5 +1,6 @@
 import { located } from './faults';
-import { formatNamed, type Piece } from './format';
+import type { Piece } from './format';
+import { formatNamed } from './formats';
 import { piecesOf } from './pieces';
 import { sourcesOf } from './sources';
 

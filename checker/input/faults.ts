@@ -1,6 +1,7 @@
 import { FieldError, InputError } from '../support/errors';
 import { utf8Chunks } from './decode';
-import { formatNamed, NON_BREAKING_SPACE, type Piece, SLASH_COMMENT, SplitFault, SyntaxFault } from './format';
+import { NON_BREAKING_SPACE, type Piece, SLASH_COMMENT, SplitFault, SyntaxFault } from './format';
+import { formatNamed } from './formats';
 import { offsetIn, positionsAt } from './pieces';
 import type { Source } from './sources';
 

@@ -51,10 +51,6 @@ export class SplitFault extends InputError {
   }
 }
 
-export function formatNamed(name: Piece['format']): Format {
-  return name === 'json' ? require('./json').json : require('./yaml').yaml;
-}
-
 /** What is left of a list once its items are out. */
 export function envelopePiece(format: Piece['format'], list: number, head: Buffer, tail: Buffer, end: number): Piece {
   const cut = { at: head.length, length: end - tail.length - head.length - list };

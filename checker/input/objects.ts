@@ -1,6 +1,7 @@
 import { describeRef, isRecord, type Manifest } from '../k8s/objects';
 import { describePath, FieldError, type FieldPath } from '../support/errors';
-import { formatNamed, type Piece, SyntaxFault } from './format';
+import { type Piece, SyntaxFault } from './format';
+import { formatNamed } from './formats';
 
 export interface TypeMeta {
   apiVersion: string;

@@ -1,5 +1,6 @@
 import { utf8Chunks } from './decode';
-import { formatNamed, type Piece } from './format';
+import type { Piece } from './format';
+import { formatNamed } from './formats';
 import type { Source } from './sources';
 import { Window } from './window';
 

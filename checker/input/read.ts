@@ -1,6 +1,7 @@
 import { InputError } from '../support/errors';
 import { located } from './faults';
-import { formatNamed, type Piece, SplitFault } from './format';
+import { type Piece, SplitFault } from './format';
+import { formatNamed } from './formats';
 import { MAX_YAML_DOCUMENT_BYTES } from './limits';
 import { type Context, itemTypeOf, type TypeMeta } from './objects';
 import { piecesOf } from './pieces';

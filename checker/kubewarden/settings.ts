@@ -13,7 +13,7 @@ import {
   text,
   texts,
   textThat,
-} from '../support/shape';
+} from '../k8s/schemas';
 import { POLICY_SPEC_FIELDS } from '../vap/validate';
 import { officialName } from './modules';
 

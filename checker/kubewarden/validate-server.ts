@@ -19,7 +19,7 @@ import {
   text,
   texts,
   valueThat,
-} from '../support/shape';
+} from '../k8s/schemas';
 import { serviceNameOf } from './services';
 import type { Server, ServerSpec } from './types';
 

@@ -19,7 +19,7 @@ import {
   type Schema,
   shapeProblems,
   text,
-} from '../support/shape';
+} from '../k8s/schemas';
 import { policyProblems as admissionPolicyProblems, POLICY_SPEC_FIELDS } from '../vap/validate';
 import { isCelPolicy } from './modules';
 import { isClusterWide, isGroup, modulesOf, SCHEMA_DEFAULTS, uniqueName } from './policies';

@@ -1,6 +1,7 @@
 // What becomes of each namespace once PodSecurityPolicy no longer fills in its pods.
 import { type Admission, Chain } from '../admission/chain';
 import { profileFields, serverDefaults } from '../admission/defaults';
+import { byOwner } from '../admission/findings';
 import { changedFields } from '../choice/fields';
 import { LAST_WITH_PSP } from '../cluster/served';
 import { type Cluster, namespaceNames, objectsOf } from '../cluster/types';
@@ -13,7 +14,6 @@ import { passes } from '../pss/evaluate';
 import { isStricter, LEVELS, type Level, loosest, NEWEST_KNOWN_VERSION } from '../pss/levels';
 import { standardInForce } from '../pss/stage';
 import { missingEvidence } from '../readiness/assess';
-import { byOwner } from '../report/findings';
 import { unique, uniqueBy } from '../support/collections';
 import { InputError } from '../support/errors';
 

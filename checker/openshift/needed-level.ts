@@ -1,11 +1,11 @@
 import { type Cluster, objectsOf } from '../cluster/types';
+import { UID_RANGE } from '../k8s/id-ranges';
 import { KINDS, keyOf } from '../k8s/kinds';
 import type { Namespace } from '../k8s/namespace';
 import { isStricter, type Level } from '../pss/levels';
 import { type Access, accountIdentity, accountsIn, authenticated, sccAccess, whyAccessUnknown } from '../rbac';
 import { baseOf } from '../rbac/roles';
 import { levelOfScc } from '../scc/level';
-import { UID_RANGE } from '../scc/ranges';
 import type { Scc } from '../scc/types';
 import { getOrAdd, uniqueSorted } from '../support/collections';
 import { InputError } from '../support/errors';

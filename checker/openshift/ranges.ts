@@ -1,5 +1,5 @@
+import { MCS, UID_RANGE } from '../k8s/id-ranges';
 import type { Namespace } from '../k8s/namespace';
-import { MCS, UID_RANGE } from '../scc/ranges';
 
 /** The last that OpenShift could allot, so that no UID written in a manifest falls inside by chance. */
 const PLACEHOLDERS = { [UID_RANGE]: '1999990000/10000', [MCS]: 's0:c1023,c1022' };

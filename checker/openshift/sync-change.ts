@@ -1,9 +1,8 @@
 // What the label syncer will do about a change.
+import { byMessage } from '../admission/findings';
 import type { Concern } from '../admission/stage';
 import type { Cluster } from '../cluster/types';
 import type { Namespace } from '../k8s/namespace';
-import { groupBy } from '../support/collections';
-import { abridged } from '../support/text';
 import { enforcementOf } from './feature-gate';
 import { MINIMAL_STANDARD } from './ownership';
 import { type Sync, syncOf } from './syncer';
@@ -36,10 +35,9 @@ export function withSyncedLabels(changed: Cluster): Cluster {
 export function reviewSync(today: Cluster, changed: Cluster, tightened: () => string[]): Concern[] {
   const moves = movesOf(today, changed);
   const concernsOf = (some: Move[], describe: (move: Move) => string, blocks?: boolean): Concern[] =>
-    Array.from(groupBy(some, describe), ([message, group]) => {
-      const names = group.map(({ namespace }) => namespace.metadata.name);
-      return { subject: `Namespace ${abridged(names, 20)}`, message, blocks };
-    });
+    byMessage(some.map((move) => ({ namespace: move.namespace.metadata.name, message: describe(move) }))).map(
+      (problem) => ({ ...problem, blocks }),
+    );
   const moved = moves.filter(({ before, after }) => before?.level && after.level && before.level !== after.level);
   const doubtful = enforcementOf(today).isOn ? moves.filter(({ after }) => !after.labels) : [];
   return [

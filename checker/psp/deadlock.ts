@@ -1,4 +1,5 @@
 // A PSP and an enforce label can demand opposite things. That shows on no workload in a namespace that is empty.
+import { byMessage } from '../admission/findings';
 import type { Concern } from '../admission/stage';
 import { type Cluster, objectsOf } from '../cluster/types';
 import { KINDS } from '../k8s/kinds';
@@ -9,8 +10,7 @@ import { passes } from '../pss/evaluate';
 import { describeStandard, type Standard } from '../pss/levels';
 import { standardInForce } from '../pss/stage';
 import { accountIdentity, accountsIn, authenticated, pspAccess } from '../rbac';
-import { getOrAdd, groupBy, uniqueSorted } from '../support/collections';
-import { abridged } from '../support/text';
+import { getOrAdd, uniqueSorted } from '../support/collections';
 import { pspScheme } from './scheme';
 import { type Psp, SECCOMP_ALLOWED } from './types';
 
@@ -63,17 +63,7 @@ export function deadlocks(today: Cluster, changed: Cluster): Concern[] {
   const [before, after] = [deadlockFinder(today), deadlockFinder(changed)];
   const stuck = [...changed.namespaces].flatMap(([name, namespace]) => {
     const [message, live] = [after(namespace), today.namespaces.get(name)];
-    return message && !(live && before(live)) ? [{ name, message }] : [];
+    return message && !(live && before(live)) ? [{ namespace: name, message }] : [];
   });
-  return Array.from(
-    groupBy(stuck, ({ message }) => message),
-    ([message, group]) => ({
-      subject: `Namespace ${abridged(
-        group.map(({ name }) => name),
-        5,
-      )}`,
-      message,
-      blocks: true,
-    }),
-  );
+  return byMessage(stuck).map((problem) => ({ ...problem, blocks: true }));
 }

@@ -3,8 +3,8 @@ import { choosingMechanism } from '../choice/mechanism';
 import { choosingStage } from '../choice/stage';
 import type { Cluster } from '../cluster/types';
 import type { Namespace } from '../k8s/namespace';
-import { driftOf, rancherConflicts } from '../rancher/drift';
 import { deadlocks } from './deadlock';
+import { driftOf, rancherConflicts } from './drift';
 import { isPspOn } from './presence';
 import { pspScheme } from './scheme';
 

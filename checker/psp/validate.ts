@@ -15,7 +15,7 @@ import {
   repeats,
   type Schema,
   textThat,
-} from '../support/shape';
+} from '../k8s/schemas';
 import { storedPsp } from './stored-form';
 import {
   APPARMOR_ALLOWED,

@@ -1,4 +1,5 @@
 import type { Admission, Chain } from '../admission/chain';
+import { byOwner, distinct, findingsOf, remarksOn } from '../admission/findings';
 import type { Judgement, Target } from '../admission/stage';
 import { gapsOf } from '../cluster/evidence';
 import type { Cluster } from '../cluster/types';
@@ -8,7 +9,6 @@ import { isSystemNamespace, type Namespace } from '../k8s/namespace';
 import { levelLabel, strictestLabelled } from '../pss/labels';
 import { isStricter, versionOn } from '../pss/levels';
 import { isExempt, podSecurityAdmission, standardInForce } from '../pss/stage';
-import { byOwner, distinct, findingsOf, remarksOn } from '../report/findings';
 import type { NamespaceReport, Status } from '../report/types';
 import { unique } from '../support/collections';
 import { shortfallOf } from './shortfall';

@@ -1,7 +1,7 @@
 import type { Admission } from '../admission/chain';
+import { fullestMessage, mergedViolations } from '../admission/findings';
 import { type Need, needsOf } from '../exceptions/needs';
 import type { Level, Standard } from '../pss/levels';
-import { fullestMessage, mergedViolations } from '../report/findings';
 import type { WorkloadReport } from '../report/types';
 import type { Verdicts } from './verdicts';
 

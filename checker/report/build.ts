@@ -1,6 +1,7 @@
 import { Chain } from '../admission/chain';
 import { mechanismsOf } from '../admission/mechanisms';
-import { type Change, overlay } from '../change/overlay';
+import type { Change } from '../change/change';
+import { overlay } from '../change/overlay';
 import { type Findings, Review } from '../change/review';
 import { upgraded, withUpgradeNotes } from '../change/upgrade';
 import { ageOf, DEFAULT_MAX_AGE_DAYS } from '../cluster/evidence';

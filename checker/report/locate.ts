@@ -1,5 +1,6 @@
 // Finds where objects are written. It reads the input once more, which only a format that gives lines pays for.
-import { formatNamed, type Piece } from '../input/format';
+import type { Piece } from '../input/format';
+import { formatNamed } from '../input/formats';
 import { visitObjects } from '../input/objects';
 import { positionsAt } from '../input/pieces';
 import { read } from '../input/read';

@@ -1,4 +1,5 @@
 // What every format says the same way.
+import { capturesIn, workloadsIn } from '../admission/findings';
 import { permitsOf } from '../exceptions/allowances';
 import { literal } from '../support/code';
 import { groupBy, sortedBy, unique } from '../support/collections';
@@ -8,7 +9,6 @@ import type {
   Drift,
   ExceptionsReport,
   FieldChange,
-  Finding,
   NamespaceReport,
   Report,
   SnapshotSummary,
@@ -56,15 +56,6 @@ export function describeSummary({ summary, namespaces }: Report): string {
 
 export function describeLevel({ level, version }: StandardReport): string {
   return level === 'privileged' ? level : `${level}:${version}`;
-}
-
-export function workloadsIn(findings: readonly Pick<Finding, 'namespace' | 'kind' | 'name'>[]): number {
-  return unique(findings.map(({ namespace, kind, name }) => `${namespace}/${kind}/${name}`)).length;
-}
-
-/** The switches that stop a change. */
-export function capturesIn({ switches }: Pick<ChangeReport, 'switches'>): Switch[] {
-  return switches.filter(({ accepted }) => !accepted);
 }
 
 export function acceptanceHint({ undecided }: ChangeReport): string | undefined {

@@ -2,11 +2,11 @@ import { seLinuxDifferences } from '../constraints/identity-checks';
 import { Needs, rangesOf } from '../constraints/needs';
 import { isInRanges } from '../constraints/rules';
 import type { IdRange } from '../constraints/types';
+import { fsGroupRangesOf, groupRangesOf, mcsLevelOf, uidRangeOf } from '../k8s/id-ranges';
 import type { Namespace } from '../k8s/namespace';
 import { isWindows, type Pod } from '../k8s/pod';
 import { unique } from '../support/collections';
 import { omitEmpty } from '../support/omit-empty';
-import { fsGroupRangesOf, groupRangesOf, mcsLevelOf, uidRangeOf } from './ranges';
 import { SCC_DIALECT } from './rules';
 import type { SccFields, SccGroupStrategy, SccSeLinuxStrategy, SccUserStrategy, SccVolume } from './types';
 

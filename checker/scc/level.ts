@@ -1,13 +1,13 @@
 import { objectOf } from '../allow-list/metadata';
 import { policyMetadata, scc as sccShape } from '../allow-list/policies';
 import { checkedArgument } from '../constraints/input';
+import { UID_RANGE, uidRangeOf } from '../k8s/id-ranges';
 import type { Namespace } from '../k8s/namespace';
 import { BASELINE_CAPABILITIES, RESTRICTED_CAPABILITIES } from '../pss/checks/capabilities';
 import { CLASSIC_SELINUX_TYPES } from '../pss/checks/se-linux-options';
 import { safeSysctls } from '../pss/checks/sysctls';
 import { type Level, loosest } from '../pss/levels';
 import { InputError } from '../support/errors';
-import { UID_RANGE, uidRangeOf } from './ranges';
 import { SCC_VOLUMES, type Scc, type SccVolume } from './types';
 
 const RESTRICTED_VOLUMES: readonly SccVolume[] = [

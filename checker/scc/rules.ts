@@ -9,10 +9,18 @@ import {
   seccompProfiles,
 } from '../constraints/rules';
 import type { IdRange } from '../constraints/types';
+import {
+  fsGroupRangesOf,
+  groupAnnotationOf,
+  groupRangesOf,
+  MCS,
+  mcsLevelOf,
+  UID_RANGE,
+  uidRangeOf,
+} from '../k8s/id-ranges';
 import type { Namespace } from '../k8s/namespace';
 import { OPENSHIFT_CERTIFICATES } from '../k8s/token-volume';
 import { safeSysctls } from '../pss/checks/sysctls';
-import { fsGroupRangesOf, groupAnnotationOf, groupRangesOf, MCS, mcsLevelOf, UID_RANGE, uidRangeOf } from './ranges';
 import type { SccGroupStrategy, StoredScc } from './types';
 
 export const SCC_ANNOTATION = 'openshift.io/scc';

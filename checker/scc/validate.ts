@@ -11,7 +11,7 @@ import {
   type Schema,
   texts,
   valueThat,
-} from '../support/shape';
+} from '../k8s/schemas';
 import { storedScc } from './stored-form';
 import { SCC_VOLUMES, type Scc, type SccFields, type SccUserStrategy, type StoredScc } from './types';
 

@@ -1,6 +1,5 @@
 import { isDnsLabel, isDnsSubdomain, isQualifiedName } from '../k8s/names';
 import { groupOf } from '../k8s/objects';
-import type { LabelSelector } from '../k8s/selector';
 import {
   anything,
   crowdedWildcard,
@@ -21,7 +20,8 @@ import {
   type Schema,
   text,
   textThat,
-} from '../support/shape';
+} from '../k8s/schemas';
+import type { LabelSelector } from '../k8s/selector';
 import { celProblems } from './cel-problems';
 import { storedBinding, storedPolicy } from './stored-form';
 import type {

@@ -31,8 +31,7 @@ export function auditPlan(program: Command): void {
 }
 
 function run(paths: string[], { namespace, format, ...options }: Options): void {
-  const { planFiles } =
-    require('../../checker/kubewarden/plan-files') as typeof import('../../checker/kubewarden/plan-files');
+  const { planFiles } = require('../../checker/audit-plan') as typeof import('../../checker/audit-plan');
   const { describeAuditPlan } =
     require('../../checker/kubewarden/wording') as typeof import('../../checker/kubewarden/wording');
   const plan = planFiles(paths, { ...options, namespaces: namespace });

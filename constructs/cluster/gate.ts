@@ -1,28 +1,23 @@
 import { ApiObject } from 'cdk8s';
 import { Chain } from '../../checker/admission/chain';
-import { POLICY_REDUCERS } from '../../checker/allow-list/policies';
-import { checkManifest } from '../../checker/change/manifests';
+import { mechanismsOf } from '../../checker/admission/mechanisms';
+import { changeOf } from '../../checker/change/change';
 import { overlay, prunedBy } from '../../checker/change/overlay';
-import { changeOf } from '../../checker/change/review';
 import { whyUnserved } from '../../checker/cluster/served';
 import { type Cluster, objectsOf } from '../../checker/cluster/types';
 import { yamlText } from '../../checker/input/yaml-text';
-import { isNeverPruned, MAX_MANIFEST_BYTES } from '../../checker/k8s/argocd';
 import { KINDS } from '../../checker/k8s/kinds';
-import { CHART, GUARD } from '../../checker/k8s/marks';
-import { groupKind, identityOf, type KubeObject, type Manifest } from '../../checker/k8s/objects';
+import { groupKind, type KubeObject, type Manifest } from '../../checker/k8s/objects';
 import type { PodSecurityConfiguration } from '../../checker/pss/configuration';
 import { versionOn } from '../../checker/pss/levels';
 import { buildReport } from '../../checker/report/build';
 import type { ChangeReport, Problem, Report } from '../../checker/report/types';
-import { clusterFactsIn } from '../../checker/snapshot/cluster-facts';
 import { sortedBy } from '../../checker/support/collections';
-import { describePath, FieldError } from '../../checker/support/errors';
 import type { AdmissionPolicy } from '../../checker/vap/types';
 import { NamespaceSecurity } from '../namespace/namespace-security';
 import { prerequisitesOf } from '../optional';
-import { misuse } from '../policy/misuse';
 import type { ClusterSecurity } from './cluster-security';
+import { applyOrder, checked, marked, sizeNotes, withoutStandInName } from './manifests';
 import { type Declared, namespaceManifests, type Remarks } from './namespaces';
 
 export interface Outcome {
@@ -100,7 +95,12 @@ export class Gate {
       stage: props.stage ?? 'enforce',
       labels,
     };
-    const chain = new Chain(this.withOthers(declared));
+    const others = this.withOthers(declared);
+    // Admission policies have no say in a namespace's level.
+    const chain = new Chain(
+      others,
+      mechanismsOf(others).filter(({ judgeObjects }) => !judgeObjects),
+    );
     const namespaces = namespaceManifests(chain, declared.filter(isNamespace), adoptions, setting, remarks);
 
     const paramKinds = objectsOf<AdmissionPolicy>(chain.cluster, KINDS.admissionPolicy).flatMap(({ spec }) =>
@@ -128,60 +128,8 @@ export class Gate {
   }
 }
 
-function sizeNotes(text: string): Problem[] {
-  const bytes = Buffer.byteLength(text);
-  if (bytes <= MAX_MANIFEST_BYTES) return [];
-  const fix = 'Split the chart, or raise reposerver.max.combined.directory.manifests.size';
-  return [
-    {
-      subject: 'Argo CD',
-      message: `it will not read these ${(bytes / 1e6).toFixed(1)} MB, as its default limit is 10. ${fix}`,
-    },
-  ];
-}
-
 const isNamespace = ({ manifest }: Declared): boolean => groupKind(manifest) === 'Namespace';
 
 function othersOf(declared: readonly Declared[]): Manifest[] {
   return declared.filter((each) => !isNamespace(each)).map(({ manifest }) => manifest);
-}
-
-function checked(object: ApiObject): Manifest {
-  const manifest: Manifest = object.toJson();
-  try {
-    if ('items' in manifest && manifest.kind.endsWith('List'))
-      throw new FieldError('is a list. Add its items to the chart one by one');
-    checkManifest(manifest);
-    return manifest;
-  } catch (error) {
-    throw error instanceof FieldError
-      ? misuse(object, `${describePath(error.path) || manifest.kind} ${error.message}`)
-      : error;
-  }
-}
-
-/** What admits workloads comes first, so that `kubectl apply` works too. Argo CD goes by sync waves. */
-function applyOrder(manifest: Manifest): string {
-  const kind = groupKind(manifest);
-  const isEarly = POLICY_REDUCERS.has(kind) || kind === 'CustomResourceDefinition.apiextensions.k8s.io';
-  const rank = manifest.metadata.annotations?.[GUARD] ? 0 : kind === 'Namespace' ? 1 : isEarly ? 2 : 3;
-  return `${rank}${identityOf(manifest).replaceAll('/', ' ')}`;
-}
-
-/** Only what bears on admission is marked, as only that is needed to foresee a prune. */
-function marked(manifest: Manifest, chart: string, paramKinds: readonly string[]): Manifest {
-  const kind = groupKind(manifest);
-  const isPrunable =
-    (POLICY_REDUCERS.has(kind) || paramKinds.includes(kind)) && !isNeverPruned(manifest.metadata.annotations);
-  if (kind !== 'Namespace' && !isPrunable && !clusterFactsIn(manifest)) return manifest;
-  return {
-    ...manifest,
-    metadata: { ...manifest.metadata, annotations: { ...manifest.metadata.annotations, [CHART]: chart } },
-  };
-}
-
-/** The checker knows an object without a name by its `generateName`. The server must not. */
-function withoutStandInName(manifest: Manifest): Manifest {
-  const { name, ...metadata } = manifest.metadata;
-  return name === metadata.generateName ? ({ ...manifest, metadata } as Manifest) : manifest;
 }

@@ -1,7 +1,7 @@
 import { type ApiObject, Chart } from 'cdk8s';
 import { Construct } from 'constructs';
+import { objectName, shapeProblems } from '../../checker/k8s/schemas';
 import { getOrAdd } from '../../checker/support/collections';
-import { objectName, shapeProblems } from '../../checker/support/shape';
 import { misuse, refuse, refuseUnknown } from '../policy/misuse';
 import { refuseSkipDirective } from '../policy/resource';
 import { checkedNamespace, type Grantee, type GrantOptions, resolveGrantee } from './grantee';

@@ -1,4 +1,4 @@
-import { Inputs } from '../../checker/snapshot/inputs';
+import { Inputs } from '../../checker/inputs';
 import { slackInLeastScc } from '../support/least-scc';
 import { sharedPath } from './support/shared-data';
 

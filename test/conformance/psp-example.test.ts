@@ -1,12 +1,12 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Chain } from '../../checker/admission/chain';
+import { changeOf } from '../../checker/change/change';
 import { readManifests } from '../../checker/change/manifests';
 import { overlay } from '../../checker/change/overlay';
-import { changeOf } from '../../checker/change/review';
 import { sourcesOf } from '../../checker/input/sources';
+import { Inputs } from '../../checker/inputs';
 import { planMigration } from '../../checker/migration/plan';
-import { Inputs } from '../../checker/snapshot/inputs';
 import { dumpExample, EXAMPLE_FLEET, startExample } from '../../scripts/example-fleet';
 import { CHECKOUT, useScratchFolders } from '../support/folders';
 import { Cluster } from './support';

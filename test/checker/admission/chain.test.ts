@@ -1,6 +1,6 @@
 import { Chain } from '../../../checker/admission/chain';
 import { mechanismsOf } from '../../../checker/admission/mechanisms';
-import { Inputs } from '../../../checker/snapshot/inputs';
+import { Inputs } from '../../../checker/inputs';
 import { BASELINE, deployment, dumpOf, namespace, PRIVILEGED, pss, RESTRICTED } from '../../support';
 
 function admit(workload: object, { before = undefined as any, others = [] as object[], version = 'v1.34' } = {}) {

@@ -1,6 +1,6 @@
+import { changeOf } from '../../../checker/change/change';
 import { overlay } from '../../../checker/change/overlay';
-import { changeOf } from '../../../checker/change/review';
-import { Inputs } from '../../../checker/snapshot/inputs';
+import { Inputs } from '../../../checker/inputs';
 import { FULL_PSP, SMALL_POLICY } from '../../constructs/policy/fixtures';
 import {
   admissionConfiguration,

@@ -1,5 +1,5 @@
 import { proposeScc } from '../../../checker/explain/propose-scc';
-import { Inputs } from '../../../checker/snapshot/inputs';
+import { Inputs } from '../../../checker/inputs';
 import { SecurityContextConstraints } from '../../../constructs';
 import { BASELINE, deployment, dumpOf, OPENSHIFT, project } from '../../support';
 import { prod, synth } from '../../support/synth';

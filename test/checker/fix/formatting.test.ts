@@ -1,9 +1,9 @@
 import { applyPatch } from 'diff';
 import fc from 'fast-check';
 import { Document, parseAllDocuments, visit } from 'yaml';
+import { evaluatePod } from '../../../checker/evaluate-pod';
 import { diffOf } from '../../../checker/fix/diff';
 import { edit } from '../../../checker/fix/edit';
-import { evaluatePod } from '../../../checker/pss/evaluate-pod';
 
 const some = (fields) => fc.record(fields, { requiredKeys: [], noNullPrototype: true });
 const context = some({

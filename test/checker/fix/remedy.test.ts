@@ -1,5 +1,5 @@
+import { evaluatePod } from '../../../checker/evaluate-pod';
 import { fixFor } from '../../../checker/fix/remedy';
-import { evaluatePod } from '../../../checker/pss/evaluate-pod';
 
 const violationsOf = (spec) => evaluatePod({ spec }, { level: 'restricted' }).violations;
 

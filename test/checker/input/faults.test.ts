@@ -1,6 +1,6 @@
 import { gzipSync } from 'node:zlib';
 import { checkFiles } from '../../../checker/check';
-import { formatNamed } from '../../../checker/input/format';
+import { formatNamed } from '../../../checker/input/formats';
 import { InputError } from '../../../checker/support/errors';
 import { BASELINE, deployment, namespace, pod, podsec, scratchFile, scratchFolder } from '../../support';
 

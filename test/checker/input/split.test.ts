@@ -1,7 +1,7 @@
 // The splitters against a plain parse, on valid and on damaged text.
 import fc from 'fast-check';
 import { dump } from 'js-yaml';
-import { formatNamed } from '../../../checker/input/format';
+import { formatNamed } from '../../../checker/input/formats';
 import { visitObjects } from '../../../checker/input/objects';
 import { read } from '../../../checker/input/read';
 import { InputError } from '../../../checker/support/errors';

@@ -1,4 +1,4 @@
-import { type PlanOptions, planFiles } from '../../../checker/kubewarden/plan-files';
+import { type PlanOptions, planFiles } from '../../../checker/audit-plan';
 import { capturedDaysAgo, deployment, dumpOf, namespace } from '../../support';
 import { active, INSTALLED, policy, rule, server, service } from './fixtures';
 

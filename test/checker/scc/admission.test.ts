@@ -1,6 +1,6 @@
 import { admitWithScc, InputError } from '../../../checker';
+import { groupRangesOf, uidRangeOf } from '../../../checker/k8s/id-ranges';
 import { SccAdmission } from '../../../checker/scc/admission';
-import { groupRangesOf, uidRangeOf } from '../../../checker/scc/ranges';
 import { ALLOTTED, PROJECT } from '../../support/least-scc';
 import { BASELINE, namespace, PRIVILEGED, pod } from '../../support/objects';
 

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { checkFiles } from '../../../checker/check';
-import { Inputs } from '../../../checker/snapshot/inputs';
+import { Inputs } from '../../../checker/inputs';
 import { ValidatingAdmissionPolicy } from '../../../constructs';
 import {
   BASELINE,

@@ -1,5 +1,5 @@
 import fc from 'fast-check';
-import { Inputs } from '../../../checker/snapshot/inputs';
+import { Inputs } from '../../../checker/inputs';
 import { variantsOf } from '../../../checker/workloads/variants';
 import {
   BASELINE,

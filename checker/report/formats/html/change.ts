@@ -1,14 +1,8 @@
+import { capturesIn, workloadsIn } from '../../../admission/findings';
 import { groupBy } from '../../../support/collections';
 import { abridged } from '../../../support/text';
 import type { ChangeReport, Problem, Switch } from '../../types';
-import {
-  acceptanceHint,
-  capturesIn,
-  describeFieldChange,
-  describeLevel,
-  describeSwitch,
-  workloadsIn,
-} from '../../wording';
+import { acceptanceHint, describeFieldChange, describeLevel, describeSwitch } from '../../wording';
 import { findingsSection, section, sharedFindingsSection, subjectEntry } from './entries';
 import type { Entry, Tone } from './model';
 

@@ -1,9 +1,11 @@
 // The parts of a drill-down that the change, the clusters and the namespaces share.
+
+import { workloadsIn } from '../../../admission/findings';
 import { fixFor } from '../../../fix/remedy';
 import { getOrAdd, groupBy } from '../../../support/collections';
 import { counted } from '../../../support/text';
 import type { Finding, ViolationReport } from '../../types';
-import { describeViolation, reasonsOf, workloadsIn } from '../../wording';
+import { describeViolation, reasonsOf } from '../../wording';
 import type { Badge, Entry, Tone } from './model';
 import { figures } from './words';
 

@@ -1,8 +1,10 @@
 // The top of the page, which needs no script: the verdict, the statuses and the two charts.
+
+import { workloadsIn } from '../../../admission/findings';
 import { groupBy } from '../../../support/collections';
 import { counted } from '../../../support/text';
 import type { NamespaceReport, Report } from '../../types';
-import { describeChange, type rankedCauses, workloadsIn } from '../../wording';
+import { describeChange, type rankedCauses } from '../../wording';
 import { badge, html, type Markup } from './markup';
 import type { Badge } from './model';
 import { clusterName, figures, MEASURES, SHOWN_LEVELS, STATUSES } from './words';

@@ -1,6 +1,7 @@
+import { capturesIn, workloadsIn } from '../../../admission/findings';
 import { describeRef } from '../../../k8s/objects';
 import type { ChangeReport, Problem, Switch } from '../../types';
-import { acceptanceHint, capturesIn, describeFieldChange, describeSwitch, workloadsIn } from '../../wording';
+import { acceptanceHint, describeFieldChange, describeSwitch } from '../../wording';
 import { levelMoves } from '../groups';
 import type { Section } from './fit';
 import { findingItem, type Layout, nameList, sharedItems } from './sections';

@@ -1,3 +1,4 @@
+import { workloadsIn } from '../../../admission/findings';
 import { addKubewarden } from '../../../kubewarden/wording';
 import { Page } from '../../../support/terminal';
 import { counted } from '../../../support/text';
@@ -9,7 +10,6 @@ import {
   exceptionCode,
   rankedCauses,
   reasonsOf,
-  workloadsIn,
 } from '../../wording';
 import {
   describeStanding,

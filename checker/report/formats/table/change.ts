@@ -1,15 +1,9 @@
+import { capturesIn, workloadsIn } from '../../../admission/findings';
 import { describeRef } from '../../../k8s/objects';
 import { Page, type Style } from '../../../support/terminal';
 import { abridged } from '../../../support/text';
 import type { ChangeReport, Switch } from '../../types';
-import {
-  acceptanceHint,
-  capturesIn,
-  describeChange,
-  describeFieldChange,
-  describeSwitch,
-  workloadsIn,
-} from '../../wording';
+import { acceptanceHint, describeChange, describeFieldChange, describeSwitch } from '../../wording';
 import { levelMoves, NAMES_SHOWN } from '../groups';
 import { addFindings, addSharedFindings } from './findings';
 

@@ -1,9 +1,10 @@
+import { workloadsIn } from '../../../admission/findings';
 import { describeRef } from '../../../k8s/objects';
 import { groupBy } from '../../../support/collections';
 import type { Page, Style } from '../../../support/terminal';
 import { abridged } from '../../../support/text';
 import type { Finding } from '../../types';
-import { describeViolation, reasonsOf, workloadsIn } from '../../wording';
+import { describeViolation, reasonsOf } from '../../wording';
 
 export function addFindings(
   page: Page,

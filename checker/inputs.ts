@@ -1,9 +1,10 @@
-import { extrasFor, mechanismsOf } from '../admission/mechanisms';
-import { type Change, overlay } from '../change/overlay';
-import type { Cluster } from '../cluster/types';
-import { type Source, sourcesOf } from '../input/sources';
-import type { EntryOptions } from './entries';
-import { loadSnapshot } from './load';
+import { extrasFor, mechanismsOf } from './admission/mechanisms';
+import type { Change } from './change/change';
+import { overlay } from './change/overlay';
+import type { Cluster } from './cluster/types';
+import { type Source, sourcesOf } from './input/sources';
+import type { EntryOptions } from './snapshot/entries';
+import { loadSnapshot } from './snapshot/load';
 
 /** One cluster's inputs, read when first needed and only as deeply as needed. */
 export class Inputs {

@@ -1,5 +1,5 @@
-import { evaluatePod, InputError } from '../../../checker';
-import { PRIVILEGED, RESTRICTED } from '../../support/objects';
+import { evaluatePod, InputError } from '../../checker';
+import { PRIVILEGED, RESTRICTED } from '../support/objects';
 
 const baseline = { level: 'baseline', version: 'v1.34' } as const;
 

@@ -1,9 +1,9 @@
-import { checkedPod } from '../allow-list/pod';
-import { checkedOptions } from '../constraints/input';
-import { withHostPorts, withProfileFields } from '../k8s/pod-defaults';
-import { InputError } from '../support/errors';
-import { type Evaluation, evaluate } from './evaluate';
-import { isLevel, isStandardVersion, LEVELS, type Level } from './levels';
+import { checkedPod } from './allow-list/pod';
+import { checkedOptions } from './constraints/input';
+import { withHostPorts, withProfileFields } from './k8s/pod-defaults';
+import { type Evaluation, evaluate } from './pss/evaluate';
+import { isLevel, isStandardVersion, LEVELS, type Level } from './pss/levels';
+import { InputError } from './support/errors';
 
 export interface EvaluateOptions {
   level: Level;

@@ -1,14 +1,15 @@
 // Turns what is known of each pod into what is said of each workload.
 
-import type { Admission, Step } from '../admission/chain';
 import { obstacleTo } from '../fix/obstacles';
 import { fixFor } from '../fix/remedy';
 import { containersOf, type Pod } from '../k8s/pod';
 import type { Violation } from '../pss/evaluate';
-import { groupBy, uniqueBy } from '../support/collections';
+import type { ChangeReport, Finding, Problem, Switch, ViolationReport } from '../report/types';
+import { groupBy, unique, uniqueBy } from '../support/collections';
+import { abridged } from '../support/text';
 import { topOf } from '../workloads/join';
 import type { Variant } from '../workloads/variants';
-import type { Finding, ViolationReport } from './types';
+import type { Admission, Step } from './chain';
 
 /** One group for each top-most owner. */
 export function byOwner<T>(
@@ -117,4 +118,24 @@ export function findingsOf(namespace: string, remarks: readonly Remark[]): Findi
 /** A policy often says the same of a controller and of its pods. */
 export function distinct(findings: readonly Finding[]): Finding[] {
   return uniqueBy(findings, ({ kind, name, verdict, message }) => `${kind}/${name}/${verdict}/${message}`);
+}
+
+export function workloadsIn(findings: readonly Pick<Finding, 'namespace' | 'kind' | 'name'>[]): number {
+  return unique(findings.map(({ namespace, kind, name }) => `${namespace}/${kind}/${name}`)).length;
+}
+
+/** The switches that stop a change. */
+export function capturesIn({ switches }: Pick<ChangeReport, 'switches'>): Switch[] {
+  return switches.filter(({ accepted }) => !accepted);
+}
+
+/** One problem for each message, naming its namespaces. */
+export function byMessage(remarks: readonly { namespace: string; message: string }[]): Problem[] {
+  return Array.from(
+    groupBy(remarks, ({ message }) => message),
+    ([message, group]) => {
+      const names = group.map(({ namespace }) => namespace);
+      return { subject: `Namespace ${abridged(names, 10)}`, message };
+    },
+  );
 }

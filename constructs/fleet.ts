@@ -1,10 +1,10 @@
 import { App, Chart } from 'cdk8s';
 import { Construct } from 'constructs';
-import { omitUnset } from '../../checker/support/omit-empty';
-import { ArgoApplication, type ArgoApplicationProps } from '../argocd/application';
-import { misuse, refuseUnknown } from '../policy/misuse';
-import { ClusterSecurity, type ClusterSecurityProps } from './cluster-security';
-import { selectedOf } from './selection';
+import { omitUnset } from '../checker/support/omit-empty';
+import { ArgoApplication, type ArgoApplicationProps } from './argocd/application';
+import { ClusterSecurity, type ClusterSecurityProps } from './cluster/cluster-security';
+import { selectedOf } from './cluster/selection';
+import { misuse, refuseUnknown } from './policy/misuse';
 
 type ArgoSettings = Omit<ArgoApplicationProps, 'cluster'>;
 

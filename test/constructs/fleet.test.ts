@@ -1,8 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { Fleet, NamespaceSecurity } from '../../../constructs';
-import { BASELINE, deployment, dumpOf, namespace, scratchFolder, withApplied } from '../../support';
-import { prod, synth, trySynth } from '../../support/synth';
+import { Fleet, NamespaceSecurity } from '../../constructs';
+import { BASELINE, deployment, dumpOf, namespace, scratchFolder, withApplied } from '../support';
+import { prod, synth, trySynth } from '../support/synth';
 
 const ENFORCE = 'pod-security.kubernetes.io/enforce';
 const snapshot = () => dumpOf([namespace(), deployment('web', BASELINE)]);

@@ -3,9 +3,9 @@ import type { Concern } from '../admission/stage';
 import { type Cluster, objectsOf } from '../cluster/types';
 import { KINDS, keyOf, RANCHER_TEMPLATE } from '../k8s/kinds';
 import { describeRef, identityOf, type KubeObject, refOf } from '../k8s/objects';
-import { contentVersion, PARENT_TEMPLATE, TEMPLATE_VERSION } from '../psp/lineage';
-import type { Psp } from '../psp/types';
 import type { Drift } from '../report/types';
+import { contentVersion, PARENT_TEMPLATE, TEMPLATE_VERSION } from './lineage';
+import type { Psp } from './types';
 
 const RANCHER_PARENT = 'serviceaccount.cluster.cattle.io/pod-security';
 const RANCHER_VERSION = `${RANCHER_PARENT}-version`;

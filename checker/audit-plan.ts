@@ -1,17 +1,17 @@
-import { readManifests } from '../change/manifests';
-import { overlay } from '../change/overlay';
-import { manifestProblems } from '../change/problems';
-import { changeOf } from '../change/review';
-import { whyUnserved } from '../cluster/served';
-import { namespaceNames } from '../cluster/types';
-import { sourcesOf } from '../input/sources';
-import { KUBEWARDEN_KINDS } from '../k8s/kinds';
-import { groupOf } from '../k8s/objects';
-import { Inputs } from '../snapshot/inputs';
-import { InputError } from '../support/errors';
-import { matcherOf } from '../support/patterns';
-import { planAudit } from './plan';
-import type { AuditPlan } from './report-types';
+import { changeOf } from './change/change';
+import { readManifests } from './change/manifests';
+import { overlay } from './change/overlay';
+import { manifestProblems } from './change/problems';
+import { whyUnserved } from './cluster/served';
+import { namespaceNames } from './cluster/types';
+import { sourcesOf } from './input/sources';
+import { Inputs } from './inputs';
+import { KUBEWARDEN_KINDS } from './k8s/kinds';
+import { groupOf } from './k8s/objects';
+import { planAudit } from './kubewarden/plan';
+import type { AuditPlan } from './kubewarden/report-types';
+import { InputError } from './support/errors';
+import { matcherOf } from './support/patterns';
 
 export interface PlanOptions {
   manifests?: readonly string[];

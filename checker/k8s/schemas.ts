@@ -1,6 +1,6 @@
 import * as v from 'valibot';
-import { isDnsSubdomain, isLabelValue, isQualifiedName } from '../k8s/names';
-import { isRecord } from '../k8s/objects';
+import { isDnsSubdomain, isLabelValue, isQualifiedName } from './names';
+import { isRecord } from './objects';
 
 /** Schemas and wording for "what would the server refuse?". A problem reads `<field path>: <what is wrong>`. */
 export type Schema = v.GenericSchema;

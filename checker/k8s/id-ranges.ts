@@ -1,6 +1,6 @@
 // What OpenShift allots to a namespace, and records in its annotations.
 import type { IdRange } from '../constraints/types';
-import type { Namespace } from '../k8s/namespace';
+import type { Namespace } from './namespace';
 
 export const UID_RANGE = 'openshift.io/sa.scc.uid-range';
 export const SUPPLEMENTAL_GROUPS = 'openshift.io/sa.scc.supplemental-groups';

@@ -1,0 +1,63 @@
+// From a chart's objects to the manifests in its file.
+import type { ApiObject } from 'cdk8s';
+import { POLICY_REDUCERS } from '../../checker/allow-list/policies';
+import { checkManifest } from '../../checker/change/manifests';
+import { isNeverPruned, MAX_MANIFEST_BYTES } from '../../checker/k8s/argocd';
+import { CHART, GUARD } from '../../checker/k8s/marks';
+import { groupKind, identityOf, type Manifest } from '../../checker/k8s/objects';
+import type { Problem } from '../../checker/report/types';
+import { clusterFactsIn } from '../../checker/snapshot/cluster-facts';
+import { describePath, FieldError } from '../../checker/support/errors';
+import { misuse } from '../policy/misuse';
+
+export function checked(object: ApiObject): Manifest {
+  const manifest: Manifest = object.toJson();
+  try {
+    if ('items' in manifest && manifest.kind.endsWith('List'))
+      throw new FieldError('is a list. Add its items to the chart one by one');
+    checkManifest(manifest);
+    return manifest;
+  } catch (error) {
+    throw error instanceof FieldError
+      ? misuse(object, `${describePath(error.path) || manifest.kind} ${error.message}`)
+      : error;
+  }
+}
+
+/** What admits workloads comes first, so that `kubectl apply` works too. Argo CD goes by sync waves. */
+export function applyOrder(manifest: Manifest): string {
+  const kind = groupKind(manifest);
+  const isEarly = POLICY_REDUCERS.has(kind) || kind === 'CustomResourceDefinition.apiextensions.k8s.io';
+  const rank = manifest.metadata.annotations?.[GUARD] ? 0 : kind === 'Namespace' ? 1 : isEarly ? 2 : 3;
+  return `${rank}${identityOf(manifest).replaceAll('/', ' ')}`;
+}
+
+/** Only what bears on admission is marked, as only that is needed to foresee a prune. */
+export function marked(manifest: Manifest, chart: string, paramKinds: readonly string[]): Manifest {
+  const kind = groupKind(manifest);
+  const isPrunable =
+    (POLICY_REDUCERS.has(kind) || paramKinds.includes(kind)) && !isNeverPruned(manifest.metadata.annotations);
+  if (kind !== 'Namespace' && !isPrunable && !clusterFactsIn(manifest)) return manifest;
+  return {
+    ...manifest,
+    metadata: { ...manifest.metadata, annotations: { ...manifest.metadata.annotations, [CHART]: chart } },
+  };
+}
+
+/** The checker knows an object without a name by its `generateName`. The server must not. */
+export function withoutStandInName(manifest: Manifest): Manifest {
+  const { name, ...metadata } = manifest.metadata;
+  return name === metadata.generateName ? ({ ...manifest, metadata } as Manifest) : manifest;
+}
+
+export function sizeNotes(text: string): Problem[] {
+  const bytes = Buffer.byteLength(text);
+  if (bytes <= MAX_MANIFEST_BYTES) return [];
+  const fix = 'Split the chart, or raise reposerver.max.combined.directory.manifests.size';
+  return [
+    {
+      subject: 'Argo CD',
+      message: `it will not read these ${(bytes / 1e6).toFixed(1)} MB, as its default limit is 10. ${fix}`,
+    },
+  ];
+}
