@@ -12,21 +12,33 @@ const pathOf = ({ metadata }: KubeObject): string => `${metadata.namespace}/${me
 export const serverDefaults: Mechanism = {
   id: 'defaults',
   prepare(cluster) {
-    const accounts = objectsOf<KubeObject & { automountServiceAccountToken?: boolean }>(cluster, KINDS.serviceAccount);
-    const tokenless = new Set(accounts.filter((account) => account.automountServiceAccountToken === false).map(pathOf));
+    const accounts = objectsOf(cluster, KINDS.serviceAccount);
     const deleted = new Set(cluster.base && objectsOf(cluster.base, KINDS.serviceAccount).map(pathOf));
     if (deleted.size > 0) for (const account of accounts) deleted.delete(pathOf(account));
     return (namespace) =>
       ({ pod: submitted, workload }) => {
         const pod = workload.isProposed && workload.object.kind !== 'Pod' ? asStored(submitted) : submitted;
-        const { spec } = pod;
-        const account = serviceAccountOf(spec);
-        const path = `${namespace.metadata.name}/${account}`;
+        const account = serviceAccountOf(pod.spec);
         // A controller makes `default` again.
-        if (deleted.has(path) && account !== 'default')
+        if (deleted.size > 0 && account !== 'default' && deleted.has(`${namespace.metadata.name}/${account}`))
           return { verdict: 'denied', message: `the change deletes its service account "${account}"` };
-        const getsToken = spec.automountServiceAccountToken ?? !tokenless.has(path);
-        return { verdict: 'allowed', pod: withHostPorts(getsToken ? withTokenVolume(pod) : pod) };
+        const defaulted = withHostPorts(pod);
+        return defaulted === submitted ? undefined : { verdict: 'allowed', pod: defaulted };
+      };
+  },
+};
+
+export const tokenVolume: Mechanism = {
+  id: 'token',
+  prepare(cluster) {
+    const accounts = objectsOf<KubeObject & { automountServiceAccountToken?: boolean }>(cluster, KINDS.serviceAccount);
+    const tokenless = new Set(accounts.filter((account) => account.automountServiceAccountToken === false).map(pathOf));
+    return (namespace) =>
+      ({ pod }) => {
+        const { spec } = pod;
+        const getsToken =
+          spec.automountServiceAccountToken ?? !tokenless.has(`${namespace.metadata.name}/${serviceAccountOf(spec)}`);
+        return getsToken ? { verdict: 'allowed', pod: withTokenVolume(pod) } : undefined;
       };
   },
 };

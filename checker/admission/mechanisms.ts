@@ -5,21 +5,23 @@ import { hasPsps } from '../psp/presence';
 import { podSecurityAdmission } from '../pss/stage';
 import type { Extras } from '../snapshot/extras';
 import { uniqueSorted } from '../support/collections';
-import { profileFields, serverDefaults } from './defaults';
+import { profileFields, serverDefaults, tokenVolume } from './defaults';
 import type { Mechanism } from './stage';
 
 /** A cluster's admission chain, in the order in which a pod passes through it. What it lacks is never loaded. */
 export function mechanismsOf(cluster: Cluster): Mechanism[] {
-  return [
-    serverDefaults,
+  const choosing: Mechanism[] = [
     isOpenShift(cluster) && require('../openshift/mechanism').sccAdmission,
     hasPsps(cluster) && require('../psp/mechanism').pspAdmission,
-    profileFields,
-    podSecurityAdmission,
+  ].filter(Boolean);
+  const validating: Mechanism[] = [
     objectsOf(cluster, KINDS.admissionPolicyBinding).length > 0 && require('../vap/mechanism').admissionPolicies,
     Object.values(KUBEWARDEN_KINDS).some((kind) => cluster.objects.has(keyOf(kind))) &&
       require('../kubewarden/mechanism').kubewarden,
   ].filter(Boolean);
+  // Every level allows the token's volume, so only a policy can mind it.
+  const token = choosing.length + validating.length > 0 ? [tokenVolume] : [];
+  return [serverDefaults, ...token, ...choosing, profileFields, podSecurityAdmission, ...validating];
 }
 
 /** What to read for these clusters' mechanisms. Gives nothing if what pod security reads is enough. */

@@ -16,6 +16,9 @@ export interface Pair {
 
 /** A pod that the change leaves alone is compared with itself, a foreseen one with its forerunner, a template with the old one. */
 export function pairsOf(today: readonly Admission[], changed: readonly Admission[]): Pair[] {
+  const isAligned =
+    today.length === changed.length && changed.every(({ variant }, index) => variant === today[index]?.variant);
+  if (isAligned) return changed.map((now, index) => ({ now, before: today[index] }));
   const earlier = groupBy(today, ({ workload }) => identityOf(workload.object));
   const byText = new Map(
     Array.from(earlier, ([identity, all]) => [identity, new Map(all.map((each) => [each.variant.text, each]))]),
@@ -34,6 +37,7 @@ export function pairsOf(today: readonly Admission[], changed: readonly Admission
 
 export function effectsOf(namespace: string, pairs: readonly Pair[]): Effects {
   const effects: Effects = { newlyRejected: [], undecided: [], alreadyRejected: [], newlyAdmitted: [] };
+  if (pairs.every(({ now, before }) => now.verdict === 'allowed' && before?.verdict !== 'denied')) return effects;
   const denials = (some: Pair[]): Remark[] =>
     some.flatMap(({ now }) => remarksOn(now)).filter(({ verdict }) => verdict === 'denied');
   for (const [owner, group] of byOwner(pairs, ({ now }) => now)) {

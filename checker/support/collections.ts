@@ -14,7 +14,7 @@ export function unique<T>(items: Iterable<T>): T[] {
 }
 
 export function uniqueSorted<T extends string>(items: Iterable<T>): T[] {
-  return unique(items).sort();
+  return Array.isArray(items) && items.length < 2 ? items.slice() : unique(items).sort();
 }
 
 /** Keeps the first item of each key. */

@@ -119,14 +119,15 @@ export class Lineages {
 
   /** Follows owners while `goesOn`. A cycle of owners ends at its first member by name, wherever it is entered. */
   private climb(start: OwnerReference, goesOn: (at: OwnerReference) => boolean): [string, OwnerReference] {
-    const trail = new Map<string, OwnerReference>();
+    let trail: Map<string, OwnerReference> | undefined;
     for (let at = start; ; ) {
       const key = keyOf(at, at.name);
-      if (trail.has(key))
+      if (trail?.has(key))
         return sortedBy([...trail].slice([...trail.keys()].indexOf(key)), ([each]) => each)[0] ?? [key, at];
       const object = this.members.get(key)?.workload.object;
       const owner = object ? ownerOf(object) : this.links.get(key);
-      if (!owner || !goesOn(at) || trail.size >= MAX_OWNER_DEPTH) return [key, at];
+      if (!owner || !goesOn(at) || (trail?.size ?? 0) >= MAX_OWNER_DEPTH) return [key, at];
+      trail ??= new Map();
       trail.set(key, at);
       at = owner;
     }

@@ -1,7 +1,7 @@
 // Turns one namespace's exceptions into what its cluster can enforce.
 import type { Construct } from 'constructs';
 import { Chain } from '../../checker/admission/chain';
-import { profileFields, serverDefaults } from '../../checker/admission/defaults';
+import { profileFields, serverDefaults, tokenVolume } from '../../checker/admission/defaults';
 import { isOpenShift, whyUnserved } from '../../checker/cluster/served';
 import type { Cluster } from '../../checker/cluster/types';
 import { labelLevel, levelFor, permitsOf } from '../../checker/exceptions/allowances';
@@ -46,7 +46,7 @@ export function renderExceptions(scope: Construct, namespace: string, record: Ex
   }
   if (!usesPsps && !isOpenShift(cluster)) return;
 
-  const chain = new Chain(cluster, [serverDefaults, profileFields]);
+  const chain = new Chain(cluster, [serverDefaults, tokenVolume, profileFields]);
   const all = chain.admitAll(namespace).map(({ pod }) => pod);
   for (const [serviceAccount, exceptions] of groupBy(record.exceptions, (each) => each.serviceAccount)) {
     const pods = all.filter(({ spec }) => serviceAccountOf(spec) === serviceAccount);

@@ -1,5 +1,5 @@
 import { Chain } from '../../checker/admission/chain';
-import { profileFields, serverDefaults } from '../../checker/admission/defaults';
+import { profileFields, serverDefaults, tokenVolume } from '../../checker/admission/defaults';
 import { overlay } from '../../checker/change/overlay';
 import type { Cluster } from '../../checker/cluster/types';
 import { sourcesOf } from '../../checker/input/sources';
@@ -17,7 +17,7 @@ export const proposing = (cluster: Cluster, manifests: any[]): Cluster =>
 
 /** What policies see of each workload. */
 export function subjectsOf(cluster: Cluster) {
-  const chain = new Chain(cluster, [serverDefaults, profileFields]);
+  const chain = new Chain(cluster, [serverDefaults, tokenVolume, profileFields]);
   return [...cluster.workloads].flatMap(([namespace, workloads]) => {
     const admit = chain.admitter(namespace);
     return workloads.map((workload) => ({

@@ -1,4 +1,5 @@
 import { Chain } from '../../../checker/admission/chain';
+import { tokenVolume } from '../../../checker/admission/defaults';
 import { mechanismsOf } from '../../../checker/admission/mechanisms';
 import { Inputs } from '../../../checker/inputs';
 import { BASELINE, deployment, dumpOf, namespace, PRIVILEGED, pss, RESTRICTED } from '../../support';
@@ -7,7 +8,7 @@ function admit(workload: object, { before = undefined as any, others = [] as obj
   const objects = [namespace('shop', pss({ enforce: 'restricted' })), workload, ...others];
   const first = { id: 'first', prepare: () => () => () => before };
   const { cluster } = new Inputs([dumpOf(objects)], version);
-  return new Chain(cluster, [first, ...mechanismsOf(cluster)]).admitAll('shop')[0];
+  return new Chain(cluster, [first, tokenVolume, ...mechanismsOf(cluster)]).admitAll('shop')[0];
 }
 
 test('a stage sees the pod as the earlier ones left it', () => {
