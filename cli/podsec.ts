@@ -1,5 +1,4 @@
 #!/usr/bin/env node
-import { setFlagsFromString } from 'node:v8';
 import { Command, CommanderError } from 'commander';
 import { InputError } from '../checker/support/errors';
 import { printable } from '../checker/support/text';
@@ -49,8 +48,5 @@ process.stdout.on('error', (error: NodeJS.ErrnoException) => {
   console.error(`podsec: cannot write the result: ${error.message}`);
   process.exitCode = EXIT.badInput;
 });
-
-// A run is over before V8's eager optimizing pays off, and the compiler takes a core from the second reading thread.
-setFlagsFromString('--interrupt-budget=1000000');
 
 void main();
