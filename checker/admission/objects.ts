@@ -1,11 +1,14 @@
 // Runs a validator over everything but pods: controllers, what they make on the way, and any other object.
+
 import { resourceOf } from '../cluster/resources';
 import type { Cluster } from '../cluster/types';
+import { KINDS, KNOWN_KINDS } from '../k8s/kinds';
 import type { Namespace } from '../k8s/namespace';
 import { groupKind, identityOf, type KubeObject, type Manifest, type ObjectRef, refOf } from '../k8s/objects';
 import { controllerSubjects, objectSubject, type Subject } from '../stored';
 import { groupBy, uniqueBy } from '../support/collections';
 import { topOf } from '../workloads/join';
+import type { Workload } from '../workloads/types';
 import type { Judgement } from './stage';
 import type { Validator } from './validators';
 
@@ -22,6 +25,14 @@ export function objectJudge(
       .flat();
   const stored = new Map(matched(cluster.base ?? cluster).map((object) => [identityOf(object), object]));
   const byNamespace = groupBy(matched(cluster), ({ metadata }) => metadata.namespace);
+
+  const matchesIntermediates = [KINDS.replicaSet, KINDS.replicationController, KINDS.job].some((kind) =>
+    validator.mayMatch(kind),
+  );
+  const mayBeJudged = ({ object }: Workload): boolean => {
+    const known = KNOWN_KINDS.get(groupKind(object));
+    return matchesIntermediates || !known || validator.mayMatch(known);
+  };
 
   return (namespace) => {
     const name = namespace?.metadata.name;
@@ -48,7 +59,7 @@ export function objectJudge(
         }),
       );
     };
-    const controllers = (cluster.workloads.get(name ?? '') ?? []).flatMap((workload) =>
+    const controllers = (cluster.workloads.get(name ?? '') ?? []).filter(mayBeJudged).flatMap((workload) =>
       controllerSubjects(workload)
         .filter(({ resource }) => validator.mayMatch(resource))
         .flatMap((subject) =>

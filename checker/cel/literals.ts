@@ -22,10 +22,19 @@ export function buildMap(entries: Item[], values: Value[]): BuiltDict {
   return map;
 }
 
-/** The value of a literal, of a list of such or of an empty map, which need be built only once. */
+/** The value of a literal, or of a list or a map of such, which need be built only once. */
 export function constantOf(node: Node): Value | undefined {
   if (node.kind === 'literal') return node.value;
-  if (node.kind === 'map' && node.entries.length === 0) return new BuiltDict();
+  if (node.kind === 'map') {
+    const keys = node.entries.map(({ key }) => constantOf(key));
+    // Any other key, or one that is repeated, may be an error, which belongs to a run.
+    if (new Set(keys.filter((key) => typeof key === 'string')).size < keys.length) return undefined;
+    const parts = node.entries.flatMap((entry, index) => [
+      keys[index],
+      entry.isOptional ? undefined : constantOf(entry.node),
+    ]);
+    return parts.every((part) => part !== undefined) ? buildMap(node.entries, parts) : undefined;
+  }
   if (node.kind !== 'list') return undefined;
   const values = node.items.map((item) => (item.isOptional ? undefined : constantOf(item.node)));
   return values.every((value) => value !== undefined) ? new List(values) : undefined;

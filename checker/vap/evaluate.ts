@@ -1,13 +1,15 @@
 import { Unknown } from '../cel/unknown';
 import { KINDS, type Resource } from '../k8s/kinds';
+import { NAME_LABEL } from '../k8s/namespace';
 import { both, type Labels, type Match, type MatchRequest, matchesResources, matchesRules } from '../matching';
 import type { Subject } from '../stored';
 import { getOrAdd, groupBy, sortedBy } from '../support/collections';
+import { indexByNamespace } from './by-namespace';
 import { doubted, failsOnError, findingsOf } from './findings';
 import { type Inputs, inputsOf, operationOf, type RequestContext, requestNamespaceOf } from './inputs';
 import { findParams, NO_PARAMS, type ParamKind, type ParamSource, type Params } from './params';
 import { type Finding, type Ruling, rulingsOf } from './rulings';
-import type { AdmissionPolicy, AdmissionPolicyBinding } from './types';
+import type { AdmissionPolicy, AdmissionPolicyBinding, Bound } from './types';
 
 export interface PolicySetOptions {
   /** With or without the server's defaults, as are the bindings. */
@@ -22,11 +24,6 @@ export interface PolicySetOptions {
 export interface AdmitOptions extends RequestContext {
   /** For an update by a proposed object: the labels of the one that it replaces. @default - not known */
   oldLabels?: Labels;
-}
-
-interface Bound {
-  policy: AdmissionPolicy;
-  binding: AdmissionPolicyBinding;
 }
 
 /** One that may match some object of a resource in a namespace. */
@@ -51,6 +48,7 @@ export class PolicySet {
   private readonly bound: Bound[];
   private readonly sources = new Map<string, ParamSource>();
   private readonly matchable = new Map<string, Bound[]>();
+  private readonly indexes = new Map<Bound[], (name: string) => Bound[]>();
   private readonly candidates = new WeakMap<object, Map<string, Candidate[]>>();
 
   constructor(private readonly options: PolicySetOptions) {
@@ -135,7 +133,9 @@ export class PolicySet {
         labels: ANY_LABELS,
         oldLabels: undefined,
       };
-      return this.boundTo(subject.resource).flatMap((bound) => {
+      const all = this.boundTo(subject.resource);
+      const name = subject.resource.namespaced ? options.namespace?.metadata.labels?.[NAME_LABEL] : undefined;
+      return (name ? getOrAdd(this.indexes, all, () => indexByNamespace(all))(name) : all).flatMap((bound) => {
         const source = this.sourceOf(bound);
         const { paramKind } = bound.policy.spec;
         const params =

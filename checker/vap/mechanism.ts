@@ -9,9 +9,9 @@ import type { Namespace } from '../k8s/namespace';
 import { describeRef, groupKind, refOf } from '../k8s/objects';
 import { PolicySet } from './evaluate';
 import { paramSourceOf } from './param-source';
-import { type Bound, editsNamespace, editsParams, entersScope } from './reach';
+import { editsNamespace, editsParams, entersScope } from './reach';
 import type { Ruling as PolicyRuling } from './rulings';
-import type { AdmissionPolicy, AdmissionPolicyBinding } from './types';
+import type { AdmissionPolicy, AdmissionPolicyBinding, Bound } from './types';
 
 interface Edited extends Bound {
   isChanged: boolean;

@@ -5,12 +5,7 @@ import type { Namespace } from '../k8s/namespace';
 import { groupKind, identityOf, type KubeObject, type Manifest } from '../k8s/objects';
 import { matchesSelector } from '../k8s/selector';
 import { isSelected } from '../snapshot/extras';
-import type { AdmissionPolicy, AdmissionPolicyBinding } from './types';
-
-export interface Bound {
-  policy: AdmissionPolicy;
-  binding: AdmissionPolicyBinding;
-}
+import type { AdmissionPolicy, Bound } from './types';
 
 function contentOf(object: KubeObject): unknown {
   const { metadata, status, $dropped, ...fields } = object as Manifest;

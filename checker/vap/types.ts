@@ -77,3 +77,8 @@ export interface AdmissionPolicyBindingSpec {
 export interface AdmissionPolicyBinding extends KubeObject {
   spec: AdmissionPolicyBindingSpec;
 }
+
+export interface Bound {
+  policy: AdmissionPolicy;
+  binding: AdmissionPolicyBinding;
+}
