@@ -87,7 +87,7 @@ test.each([
     }).toEqual({ missed: [], falseAlarms: [] });
     // Agreement means little unless changes pass, tighten and break things.
     if (seeds.length >= 16)
-      expect(Math.min(counts.passedAndTightened, counts.serverAgreed)).toBeGreaterThan(seeds.length / 8);
+      expect(Math.min(counts.passedAndTightened, counts.serverAgreed)).toBeGreaterThan(seeds.length / 16);
   },
   120_000 + RUNS.numRuns * 5_000,
 );

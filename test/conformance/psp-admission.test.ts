@@ -8,6 +8,7 @@ import { withTokenVolume } from '../../checker/k8s/token-volume';
 import { PspAdmission } from '../../checker/psp/admission';
 import { pspProblems } from '../../checker/psp/validate';
 import { pods, psps } from '../support/generated-pods';
+import { psp as plainPsp } from '../support/psp';
 import { Cluster, LAST_PSP_VERSION, readJsonLines } from './support';
 
 function securityOf({ metadata, spec }: any) {
@@ -71,7 +72,7 @@ describe('on a real server', () => {
   /** The server's caches take changes in order, so once it heeds a last policy, it heeds them all. */
   async function installAndWait(groups: any[][], prefix: string) {
     const pod = { metadata: { name: 'p' }, spec: { containers: [{ name: 'app', image: 'app' }] } };
-    await install([...groups, [leastFor(pod, `${prefix}-last`)]], prefix);
+    await install([...groups, [plainPsp(`${prefix}-last`)]], prefix);
     const as = `${prefix}-${groups.length}`;
     await cluster.waitFor('the policies', async () => (await cluster.dryRunPod('shop', pod, { as })).status === 201);
   }
