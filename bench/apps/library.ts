@@ -3,8 +3,8 @@ import { readFileSync } from 'node:fs';
 import { admitWithPolicies, admitWithPsp, admitWithScc, evaluatePod, sccLevel } from '../../checker';
 import { KINDS } from '../../checker/k8s/kinds';
 import type { Manifest } from '../../checker/k8s/objects';
+import { valueAt } from '../../checker/k8s/objects';
 import { groupBy } from '../../checker/support/collections';
-import { valueAt } from '../../checker/workloads/from-object';
 
 const { objects } = JSON.parse(readFileSync(process.argv[2] ?? '', 'utf8'), (key, value) =>
   key === 'env' || key === '$dropped' ? undefined : value,

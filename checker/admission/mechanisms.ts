@@ -21,7 +21,8 @@ export function mechanismsOf(cluster: Cluster): Mechanism[] {
   ].filter(Boolean);
   // Every level allows the token's volume, so only a policy can mind it.
   const token = choosing.length + validating.length > 0 ? [tokenVolume] : [];
-  return [serverDefaults, ...token, ...choosing, profileFields, podSecurityAdmission, ...validating];
+  const limits: Mechanism[] = validating.length > 0 ? [require('./limit-ranges').limitRanges] : [];
+  return [serverDefaults, ...token, ...choosing, profileFields, podSecurityAdmission, ...limits, ...validating];
 }
 
 /** What to read for these clusters' mechanisms. Gives nothing if what pod security reads is enough. */

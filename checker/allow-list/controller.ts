@@ -58,7 +58,9 @@ const builtInSpec = record({
 });
 
 /** A built-in controller without its pod template. */
-export const reduceController = reducerOf<Controller>(objectOf(metadata, { spec: builtInSpec }));
+export const reduceController = reducerOf<Controller>(
+  objectOf(metadata, { spec: builtInSpec, $undeclared: list(texts) }),
+);
 
 /** A custom controller without its pod template. Nothing is known of its other fields. */
 export const reduceCustomController = reducerOf<Controller>(

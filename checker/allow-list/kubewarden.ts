@@ -100,7 +100,7 @@ export function kubewardenShapes(
     [keyOf(clusterPolicy)]: single,
     [keyOf(policyGroup)]: group,
     [keyOf(clusterPolicyGroup)]: group,
-    [keyOf(policyServer)]: objectOf(metadata, { spec: server }, ['spec']),
+    [keyOf(policyServer)]: objectOf(metadata, { spec: server }, { required: ['spec'] }),
   };
 }
 

@@ -6,6 +6,7 @@ import {
   list,
   map,
   noteDropped,
+  type RecordOptions,
   record,
   type Shape,
   text,
@@ -88,6 +89,6 @@ export function noteDroppedAnnotations(copy: Fields, original: Fields, depth: De
 }
 
 /** A whole object with these fields beside its type and metadata. */
-export function objectOf(metadata: Shape, fields: Record<string, Shape> = {}, required: string[] = []): Shape {
-  return record({ apiVersion: text, kind: text, metadata, ...fields, status: volatile }, { required });
+export function objectOf(metadata: Shape, fields: Record<string, Shape> = {}, options?: RecordOptions): Shape {
+  return record({ apiVersion: text, kind: text, metadata, ...fields, status: volatile }, options);
 }

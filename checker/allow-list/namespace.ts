@@ -1,7 +1,8 @@
+import { isApply, LAST_APPLIED } from '../k8s/applies';
 import { COMPARE_OPTIONS, SYNC_OPTIONS, TRACKING_ID } from '../k8s/argocd';
 import { MCS, SUPPLEMENTAL_GROUPS, UID_RANGE } from '../k8s/id-ranges';
 import { CARRIED, CHART, ENFORCED_BEFORE, EXCEPTIONS } from '../k8s/marks';
-import { type DeclaredKeys, HELM_RELEASE, LAST_APPLIED, type Namespace } from '../k8s/namespace';
+import { type DeclaredKeys, HELM_RELEASE, type Namespace } from '../k8s/namespace';
 import { isRecord, type ManagedFieldsEntry, type Manifest, type StringMap } from '../k8s/objects';
 import { MINIMAL_STANDARD } from '../openshift/ownership';
 import { POD_SECURITY_LABELS } from '../pss/labels';
@@ -36,9 +37,6 @@ const ANNOTATIONS = new Set([
   UID_RANGE,
   MINIMAL_STANDARD,
 ]);
-
-/** Field managers whose labels and annotations go when Argo CD applies a manifest without them. */
-const APPLIERS = new Set(['argocd-controller', 'kubectl', 'kubectl-last-applied']);
 
 /** OpenShift's label syncer acts on who owns these. */
 const isPodSecurityKey = (key: string): boolean =>
@@ -91,7 +89,7 @@ function declarationsOf(
   const applies: DeclaredKeys[] = [
     keysBy((field) => Object.keys((isRecord(applied) && applied[field]) || {})),
     ...managedFields
-      .filter(({ manager = '', operation }) => operation === 'Apply' && APPLIERS.has(manager))
+      .filter(isApply)
       .map((entry) => keysBy((field) => ownedKeys(entry, field).map((key) => key.slice('f:'.length)))),
   ];
   const union = (all: DeclaredKeys[]): DeclaredKeys =>

@@ -1,23 +1,27 @@
 // The kinds that decide admission, other than namespaces.
+
 import { MARK_PREFIX } from '../k8s/marks';
 import type { KubeObject, ObjectMeta } from '../k8s/objects';
 import { POD_SECURITY_GATE } from '../openshift/feature-gate';
+import type { Subject } from '../rbac/types';
 import { selector } from './controller';
 import { kubewardenShapes } from './kubewarden';
 import { metadataOf, objectOf } from './metadata';
+import { isPerson, notePeople } from './people';
 import { seLinuxOptions } from './pod';
 import {
   flag,
   integer,
   list,
+  map,
   noteDropped,
   oneOf,
-  type Reduce,
   record,
   reducerOf,
   type Shape,
   text,
   textMap,
+  textOrNumber,
   texts,
 } from './shape';
 
@@ -43,13 +47,7 @@ const commonConstraints = {
   volumes: texts,
 };
 
-/** People's names stay out of Git. Only what can match a service account bears on a workload's next pod. */
-const systemNames: Shape = (depth) => {
-  const reduce = texts(depth) as Reduce<string[]>;
-  return depth === 'whole' ? reduce : (value) => reduce(value).filter((name) => name.startsWith('system:'));
-};
-
-export const scc = objectOf(policyMetadata, {
+const sccFields = {
   ...commonConstraints,
   priority: integer,
   allowPrivilegedContainer: flag,
@@ -64,8 +62,20 @@ export const scc = objectOf(policyMetadata, {
   seLinuxContext: record({ type: text, seLinuxOptions }),
   fsGroup: record({ type: text, ranges }),
   supplementalGroups: record({ type: text, ranges }),
-  users: systemNames,
-  groups: systemNames,
+  users: texts,
+  groups: texts,
+  $people: texts,
+};
+
+export const scc = objectOf(policyMetadata, sccFields, {
+  finish(copy, _original, depth) {
+    const subjectsOf = (kind: string, names: unknown = []): Subject[] =>
+      (names as string[]).map((name) => ({ kind, name }));
+    const lists = { users: subjectsOf('User', copy.users), groups: subjectsOf('Group', copy.groups) };
+    if (!notePeople(copy, Object.values(lists).flat()) || depth === 'whole') return;
+    for (const [key, subjects] of Object.entries(lists))
+      copy[key] &&= subjects.filter((each) => !isPerson(each)).map(({ name }) => name);
+  },
 });
 
 const idRule = record({ rule: text, ranges }, { required: ['rule'] });
@@ -91,7 +101,7 @@ const pspSpec = record(
   { required: ['runAsUser', 'fsGroup', 'supplementalGroups', 'seLinux'] },
 );
 
-export const psp = objectOf(policyMetadata, { spec: pspSpec }, ['spec']);
+export const psp = objectOf(policyMetadata, { spec: pspSpec }, { required: ['spec'] });
 
 /** Rancher notes a template's resource version on each PSP that it makes from it. */
 const rancherTemplate = record(
@@ -118,15 +128,14 @@ const roleBinding = record(
     metadata: policyMetadata,
     roleRef: record({ apiGroup: text, kind: text, name: text }, { required: ['kind', 'name'] }),
     subjects: list(record({ apiGroup: text, kind: text, name: text, namespace: text }, { required: ['kind', 'name'] })),
+    $people: texts,
   },
   {
     required: ['roleRef'],
-    // As in an SCC, people are left out.
     finish(copy, _original, depth) {
-      const subjects = copy.subjects as { kind: string; name: string }[] | undefined;
-      const kept = subjects?.filter(({ kind, name }) => kind === 'ServiceAccount' || name.startsWith('system:'));
-      if (depth === 'whole' || kept?.length === subjects?.length) return;
-      copy.subjects = kept;
+      const subjects = (copy.subjects ?? []) as Subject[];
+      if (!notePeople(copy, subjects) || depth === 'whole') return;
+      copy.subjects = subjects.filter((each) => !isPerson(each));
       noteDropped(copy, 'subjects');
     },
   },
@@ -180,8 +189,8 @@ const bindingSpec = record(
   { required: ['policyName', 'validationActions'] },
 );
 
-export const admissionPolicy = objectOf(policyMetadata, { spec: admissionPolicySpec }, ['spec']);
-export const admissionPolicyBinding = objectOf(policyMetadata, { spec: bindingSpec }, ['spec']);
+export const admissionPolicy = objectOf(policyMetadata, { spec: admissionPolicySpec }, { required: ['spec'] });
+export const admissionPolicyBinding = objectOf(policyMetadata, { spec: bindingSpec }, { required: ['spec'] });
 
 /** Of some hundreds of gates, only the one that we read stays. */
 function gateLists(gate: Shape): Shape {
@@ -209,8 +218,17 @@ const featureGate = record({
   status: record({ featureGates: list(gateLists(record({ name: text }))) }),
 });
 
+const amounts = map(textOrNumber);
+
+const limitRange = objectOf(policyMetadata, {
+  spec: record({
+    limits: list(record({ type: text, default: amounts, defaultRequest: amounts, max: amounts, min: amounts })),
+  }),
+});
+
 const SHAPES: Record<string, Shape> = {
   ServiceAccount: objectOf(policyMetadata, { automountServiceAccountToken: flag }),
+  LimitRange: limitRange,
   'Role.rbac.authorization.k8s.io': role,
   'ClusterRole.rbac.authorization.k8s.io': role,
   'RoleBinding.rbac.authorization.k8s.io': roleBinding,

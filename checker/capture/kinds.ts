@@ -8,9 +8,10 @@ export const WORKLOAD_TIERS: readonly (readonly KindInfo[])[] = [
   [KINDS.deployment, KINDS.statefulSet, KINDS.daemonSet, KINDS.cronJob, KINDS.deploymentConfig, ROLLOUT],
 ];
 
-/** What admission reads. A service account decides whether its pods get a token volume. */
+/** What admission reads. A service account decides whether its pods get a token volume, and a LimitRange their resources. */
 export const ADMISSION_KINDS: readonly KindInfo[] = [
   KINDS.serviceAccount,
+  KINDS.limitRange,
   KINDS.admissionPolicy,
   KINDS.admissionPolicyBinding,
   KINDS.scc,

@@ -4,11 +4,13 @@ import { Dict, Hole, known, List, lookupKey, NONE, Optional, typeOf, type Value 
 export interface Step {
   readonly key: Value;
   readonly isOptional: boolean;
+  /** It is selected by name, not by index. */
+  readonly isField?: boolean;
 }
 
 /** Undefined where the key is absent, as it is in anything but a map or a list. */
-function find(container: Value, key: Value): Value | undefined {
-  if (container instanceof Dict) return container.get(key);
+function find(container: Value, key: Value, isField?: boolean): Value | undefined {
+  if (container instanceof Dict) return container.get(key, isField);
   if (!(known(container) instanceof List)) return undefined;
   const index = lookupKey(key);
   if (typeof index !== 'bigint') fail(`unsupported index type '${typeOf(key)}' in list`);
@@ -29,7 +31,7 @@ export function follow(root: Value, steps: readonly Step[], opensRoot: boolean):
   for (const step of steps) {
     if (value === undefined) break;
     isOptional ||= step.isOptional;
-    const found: Value | undefined = find(value, step.key);
+    const found: Value | undefined = find(value, step.key, step.isField);
     if (found === undefined && !isOptional) {
       fail(`${value instanceof List ? 'index out of bounds' : 'no such key'}: ${lookupKey(step.key)}`);
     }
@@ -41,5 +43,5 @@ export function follow(root: Value, steps: readonly Step[], opensRoot: boolean):
 
 export function has(container: Value, key: string, opensRoot: boolean): boolean {
   const value = opensRoot && container instanceof Optional ? container.value : container;
-  return value !== undefined && isPresent(find(value, key));
+  return value !== undefined && isPresent(find(value, key, true));
 }

@@ -22,15 +22,17 @@ class DataDict extends Dict {
     super();
   }
 
-  get(key: Value): Value | undefined {
+  get(key: Value, isField?: boolean): Value | undefined {
     if (typeof key !== 'string') return undefined;
     const converted = this.fields?.get(key);
     if (converted !== undefined) return converted;
     const { data } = this;
     let field = Object.hasOwn(data, key) ? data[key] : undefined;
     if (field !== undefined && data[VIEW]) field = data[VIEW](field, key);
-    if (field === undefined) field = data[MISSING]?.(key);
-    if (field === undefined) return undefined;
+    if (field === undefined) {
+      const hidden = data[MISSING]?.(key, isField);
+      return hidden && fromData(hidden);
+    }
     const value = fromData(field);
     if (typeof field === 'object' || data[VIEW]) {
       this.fields ??= new Map();

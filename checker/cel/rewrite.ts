@@ -59,7 +59,7 @@ export class Rewriter extends Planner {
     for (; root.kind === 'access'; root = root.operand) {
       const key = typeof root.key === 'string' ? root.key : constantOf(root.key);
       if (key === undefined) break;
-      steps.push({ key, isOptional: root.isOptional });
+      steps.push({ key, isOptional: root.isOptional, isField: typeof root.key === 'string' });
     }
     steps.reverse();
     const cost = steps.length + 1;

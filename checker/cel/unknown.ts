@@ -14,9 +14,9 @@ export const VIEW = Symbol('view');
 export interface InputHooks {
   /**
    * Asked for a key that the object lacks, and with `undefined` when all its keys are needed (size, iteration,
-   * equality). Gives `undefined` if nothing is hidden.
+   * equality). `isField` tells `a.b` from `a['b']`. Gives `undefined` if nothing is hidden.
    */
-  readonly [MISSING]?: (key: string | undefined) => Unknown | undefined;
+  readonly [MISSING]?: (key: string | undefined, isField?: boolean) => Unknown | undefined;
   /**
    * Gives what to read in place of one of the object's fields, when an Activation first reads that field: the value
    * itself, an Unknown, or a shallow copy with hooks of its own. A list comes whole; map it to decorate its items.

@@ -47,7 +47,7 @@ export class List extends Opaque {
 
 export abstract class Dict extends Opaque {
   readonly type = 'map';
-  abstract get(key: Value): Value | undefined;
+  abstract get(key: Value, isField?: boolean): Value | undefined;
   abstract keys(): Value[] | Hole;
 
   knownKeys(): Value[] {

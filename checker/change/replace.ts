@@ -1,10 +1,14 @@
 // What a workload becomes once a manifest is applied over it.
+
 import { isDeepStrictEqual } from 'node:util';
 import { reducePod } from '../allow-list/pod';
+import { type Manifest, valueAt } from '../k8s/objects';
 import { type Container, containersOf, type Pod, serviceAccountOf } from '../k8s/pod';
 import { withHostPorts } from '../k8s/pod-defaults';
 import { getOrAdd } from '../support/collections';
+import { templatePath } from '../workloads/from-object';
 import type { Workload } from '../workloads/types';
+import { withUndeclared } from '../workloads/undeclared';
 import { variantsOf } from '../workloads/variants';
 
 const HOST_NAMESPACES = ['hostNetwork', 'hostPID', 'hostIPC'];
@@ -24,7 +28,15 @@ export function replacing(live: Workload | undefined, manifest: Workload): Workl
   )
     template.spec.serviceAccountName = serviceAccountOf(old.spec);
   const isEdited = !old || differs(old, template);
-  const next = { ...manifest, template: JSON.stringify(template), admitted: live.admitted, isEdited };
+  const withLeftovers = old && leftoversOf(live, old, manifest, template);
+  const next = {
+    ...manifest,
+    template: JSON.stringify(template),
+    revisions: withLeftovers ? [...manifest.revisions, withLeftovers] : manifest.revisions,
+    admitted: live.admitted,
+    isEdited,
+    withLeftovers,
+  };
   const { ownerReferences } = live.object.metadata;
   const object = { ...next.object, metadata: { ...next.object.metadata, ownerReferences } };
   const { paused = live.object.spec?.paused, updateStrategy } = next.object.spec ?? {};
@@ -49,6 +61,14 @@ export function replacing(live: Workload | undefined, manifest: Workload): Workl
   // A rollout that is stuck stays so.
   const revisions = isEdited || object.kind === 'CronJob' ? next.revisions : [...next.revisions, ...live.revisions];
   return { ...next, object, revisions, pods: [...formerPods.keys()], formerPods };
+}
+
+/** The template that the server would hold after the apply, if that is more than the manifest's. */
+function leftoversOf({ object }: Workload, old: Pod, manifest: Workload, template: Pod): string | undefined {
+  if (!object.$undeclared) return undefined;
+  const written = valueAt(manifest.object, templatePath(manifest.object as Manifest) ?? []);
+  const merged = withUndeclared(template, written, old, object.$undeclared);
+  return differs(merged, template) ? JSON.stringify(merged) : undefined;
 }
 
 /** In what the server stores as it was written, and the snapshot keeps. */

@@ -3,6 +3,7 @@ import { byMessage, capturesIn, distinct, workloadsIn } from '../admission/findi
 import type { Judgement } from '../admission/stage';
 import { hasUnknownLabels } from '../cluster/evidence';
 import { exceptionProblems, holdingOf, narrowsExceptions } from '../exceptions/review';
+import { describeRef, refOf } from '../k8s/objects';
 import { areEquivalent } from '../pss/evaluate';
 import { levelLabel } from '../pss/labels';
 import { describeStandard } from '../pss/levels';
@@ -58,6 +59,7 @@ export class Review {
     const effects = effectsOf(namespace, pairs);
     for (const { switches } of after.mechanisms)
       for (const each of switches?.(namespace, pairs) ?? []) report.switches.push(each);
+    if (effects.newlyRejected.length > 0) report.notes.push(...leftoverNotes(admissions));
     for (const workload of effects.newlyAdmitted) report.newlyAdmitted.push(workload);
     this.record(effects, objectEffects(before.judgeObjects(namespace), judgements));
   }
@@ -88,7 +90,11 @@ export class Review {
 
   finish({ problems = [], notes = [], acceptUnknown = [] }: Findings): ChangeReport {
     const [today, changed] = [this.before.cluster, this.after.cluster];
-    const report = { ...this.report, problems: [...problems, ...this.report.problems], notes: [...notes] };
+    const report = {
+      ...this.report,
+      problems: [...problems, ...this.report.problems],
+      notes: [...notes, ...this.report.notes],
+    };
     for (const { blocks, ...concern } of this.after.mechanisms.flatMap(({ review }) => review?.(today, changed) ?? []))
       (blocks ? report.problems : report.notes).push(concern);
     const isAccepted = ({ policy = '', binding = '' }: Finding): boolean =>
@@ -107,4 +113,16 @@ export class Review {
     const blockers = [report.newlyRejected, report.undecided, report.problems, capturesIn(report)];
     return { safe: blockers.every(({ length }) => length === 0), ...report };
   }
+}
+
+/** Such a rejection names a field that is nowhere in the manifest. */
+function leftoverNotes(admissions: readonly Admission[]): Problem[] {
+  return admissions
+    .filter(({ verdict, workload, variant }) => verdict === 'denied' && variant.text === workload.withLeftovers)
+    .map(({ workload }) => ({
+      subject: describeRef(refOf(workload.object)),
+      message:
+        'it is also judged with the fields that no apply declared, as the next one will leave them. ' +
+        'Set them in the manifest, or remove them from the cluster',
+    }));
 }

@@ -77,7 +77,7 @@ function rulesOf({ apiVersion, kind, metadata, ...rules }: Manifest): object {
 }
 
 const ALLOWANCES =
-  /^(allow(?!ed(HostPaths|FlexVolumes|CSIDrivers))\w+|privileged|host\w+|volumes|seccompProfiles|users|groups|subjects|rules)$/;
+  /^(allow(?!ed(HostPaths|FlexVolumes|CSIDrivers))\w+|privileged|host\w+|volumes|seccompProfiles|users|groups|subjects|\$people|rules)$/;
 const DEMANDS = /^(requiredDropCapabilities|forbiddenSysctls|readOnlyRootFilesystem)$/;
 
 function isNoStricter(old: unknown, next: unknown, key: string): boolean {

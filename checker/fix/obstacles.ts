@@ -1,3 +1,4 @@
+import { valueAt } from '../k8s/objects';
 import {
   type Container,
   isWindows,
@@ -6,7 +7,6 @@ import {
   SECCOMP_CONTAINER_ANNOTATION_PREFIX,
   SECCOMP_POD_ANNOTATION,
 } from '../k8s/pod';
-import { valueAt } from '../workloads/from-object';
 
 /** Why the fix for a check would give a pod that is refused, cannot start, or contradicts itself. */
 export function obstacleTo(check: string, container: Container, pod: Pod): string | undefined {

@@ -3,10 +3,9 @@ import { existsSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import { readDocuments } from '../input/documents';
 import { isWorkloadKind } from '../k8s/kinds';
-import { groupKind, isRecord, type Manifest } from '../k8s/objects';
+import { groupKind, isRecord, type Manifest, valueAt } from '../k8s/objects';
 import { getOrAdd } from '../support/collections';
 import { FieldError, InputError } from '../support/errors';
-import { valueAt } from '../workloads/from-object';
 
 const PATCH_ADVICE = 'Fix the manifests that it patches, or pipe "kustomize build" into "podsec fix - --diff"';
 const HELM_ADVICE = 'Pipe "helm template" into "podsec fix - --diff", and set those fields in the chart or its values';

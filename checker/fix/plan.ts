@@ -1,11 +1,11 @@
 import { reducePod } from '../allow-list/pod';
-import { groupKind, type Manifest } from '../k8s/objects';
+import { groupKind, type Manifest, valueAt } from '../k8s/objects';
 import { CONTAINER_LISTS, type Pod } from '../k8s/pod';
 import { withHostPorts, withProfileFields } from '../k8s/pod-defaults';
 import { evaluate, type Violation } from '../pss/evaluate';
 import { minorOf, type Standard } from '../pss/levels';
 import { below, describePath, type FieldPath } from '../support/errors';
-import { templatePath, valueAt } from '../workloads/from-object';
+import { templatePath } from '../workloads/from-object';
 import { obstacleTo } from './obstacles';
 import { type Fix, fixFor } from './remedy';
 

@@ -42,6 +42,7 @@ export const KINDS = {
   cronJob: kind('CronJob', 'batch', 'namespaced'),
   deploymentConfig: kind('DeploymentConfig', 'apps.openshift.io', 'namespaced'),
   serviceAccount: kind('ServiceAccount', '', 'namespaced'),
+  limitRange: kind('LimitRange', '', 'namespaced'),
   role: kind('Role', RBAC, 'namespaced'),
   roleBinding: kind('RoleBinding', RBAC, 'namespaced'),
   clusterRole: kind('ClusterRole', RBAC, 'cluster'),

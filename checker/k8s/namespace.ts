@@ -1,7 +1,6 @@
 import type { KubeObject } from './objects';
 
 export const HELM_RELEASE = 'meta.helm.sh/release-name';
-export const LAST_APPLIED = 'kubectl.kubernetes.io/last-applied-configuration';
 export const NAME_LABEL = 'kubernetes.io/metadata.name';
 
 export interface DeclaredKeys {

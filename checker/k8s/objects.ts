@@ -92,3 +92,7 @@ export function describeRef({ kind, namespace, name }: ObjectRef): string {
 export function isRecord(value: unknown): value is Record<string, unknown> {
   return typeof value === 'object' && value !== null && !Array.isArray(value);
 }
+
+export function valueAt(object: unknown, path: readonly string[]): unknown {
+  return path.reduce((value, key) => (isRecord(value) ? value[key] : undefined), object);
+}

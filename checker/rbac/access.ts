@@ -41,7 +41,7 @@ export class Access {
     return sortedBy(grants, ({ policy }) => policy);
   }
 
-  /** Sorted, each as `subjectKey` gives it. The people whom a binding names count as one more. */
+  /** Sorted, each as `subjectKey` gives it. */
   holders(policy: string, namespace: string): string[] {
     const within = (scope: Scope | undefined): string[] =>
       [...(scope ?? [])].filter(([, permits]) => this.allowedBy(permits).has(policy)).map(([key]) => key);

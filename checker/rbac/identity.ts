@@ -16,10 +16,10 @@ export function authenticated({ user, groups }: Identity): Identity {
   return { user, groups: [...groups, AUTHENTICATED] };
 }
 
-/** `User NAME` or `Group NAME`; a service account has the key of its user. Nothing for a subject that matches nobody. */
+/** `User NAME`, `Group NAME` or `Person DIGEST`; a service account has the key of its user. Nothing for a subject that matches nobody. */
 export function subjectKey({ kind, name, namespace }: Subject): string | undefined {
   if (kind === 'ServiceAccount') return namespace ? `User ${accountUser(namespace, name)}` : undefined;
-  return kind === 'User' || kind === 'Group' ? `${kind} ${name}` : undefined;
+  return kind === 'User' || kind === 'Group' || kind === 'Person' ? `${kind} ${name}` : undefined;
 }
 
 export function subjectKeysOf({ user, groups }: Identity): string[] {

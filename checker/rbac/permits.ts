@@ -1,11 +1,11 @@
 import { type Cluster, objectsOf } from '../cluster/types';
 import { KINDS } from '../k8s/kinds';
-import { identityOf, type KubeObject } from '../k8s/objects';
+import type { KubeObject } from '../k8s/objects';
 import type { Scc } from '../scc/types';
 import { getOrAdd } from '../support/collections';
 import { subjectKey } from './identity';
 import { Roles } from './roles';
-import type { Binding, PolicyKind, Role, Subject, Uses } from './types';
+import type { Binding, People, PolicyKind, Role, Subject, Uses } from './types';
 
 /** What one binding, or an SCC's own list, gives one subject. */
 export interface Permit {
@@ -29,13 +29,6 @@ export function bindingsOf(cluster: Cluster): Binding[] {
   return [KINDS.clusterRoleBinding, KINDS.roleBinding].flatMap((kind) => objectsOf<Binding>(cluster, kind));
 }
 
-function namesPeople({ subjects = [], $dropped }: Binding & { $dropped?: string[] }): boolean {
-  return (
-    $dropped?.includes('subjects') ||
-    subjects.some(({ kind, name }) => kind !== 'ServiceAccount' && !name.startsWith('system:'))
-  );
-}
-
 export function permitsOf(cluster: Cluster, kind: PolicyKind): Permits {
   const everywhere: Scope = new Map();
   const byNamespace = new Map<string, Scope>();
@@ -44,10 +37,11 @@ export function permitsOf(cluster: Cluster, kind: PolicyKind): Permits {
     if (key) getOrAdd(scope, key, () => []).push(permit);
   };
 
-  for (const scc of kind === 'scc' ? objectsOf<Scc>(cluster, KINDS.scc) : []) {
+  for (const scc of kind === 'scc' ? objectsOf<Scc & People>(cluster, KINDS.scc) : []) {
     const uses = new Set([scc.metadata.name]);
     for (const name of scc.users ?? []) add(everywhere, { subject: { kind: 'User', name }, via: scc, uses });
     for (const name of scc.groups ?? []) add(everywhere, { subject: { kind: 'Group', name }, via: scc, uses });
+    for (const name of scc.$people ?? []) add(everywhere, { subject: { kind: 'Person', name }, via: scc, uses });
   }
 
   const roles = new Roles(cluster, kind);
@@ -61,11 +55,8 @@ export function permitsOf(cluster: Cluster, kind: PolicyKind): Permits {
       const subject = kind === 'ServiceAccount' ? { kind, name, namespace: namespace || home } : { kind, name };
       add(scope, { subject, via: binding, role, uses });
     }
-    // A snapshot drops their names, but must show when a change takes a policy from them.
-    if (namesPeople(binding)) {
-      const subject = { kind: 'People', name: identityOf(binding) };
-      scope.set(`People ${subject.name}`, [{ subject, via: binding, role, uses }]);
-    }
+    for (const name of binding.$people ?? [])
+      add(scope, { subject: { kind: 'Person', name }, via: binding, role, uses });
   }
   const policies = new Set(objectsOf(cluster, KINDS[kind]).map(({ metadata }) => metadata.name));
   return { policies, everywhere, byNamespace };

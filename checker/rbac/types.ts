@@ -37,8 +37,13 @@ export interface Role extends KubeObject {
   aggregationRule?: { clusterRoleSelectors?: LabelSelector[] };
 }
 
+export interface People {
+  /** A digest of each user and group that is not the system's. A snapshot has no more of them. */
+  $people?: string[];
+}
+
 /** A RoleBinding or a ClusterRoleBinding. */
-export interface Binding extends KubeObject {
+export interface Binding extends KubeObject, People {
   roleRef: { kind: string; name: string };
   subjects?: Subject[];
 }

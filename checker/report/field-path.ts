@@ -1,6 +1,6 @@
-import { isRecord, type Manifest } from '../k8s/objects';
+import { isRecord, type Manifest, valueAt } from '../k8s/objects';
 import type { FieldPath } from '../support/errors';
-import { templatePath, valueAt } from '../workloads/from-object';
+import { templatePath } from '../workloads/from-object';
 import type { ViolationReport } from './types';
 
 /** A name, an index, or the key of an annotation. */

@@ -31,7 +31,10 @@ const exceeds = (listed: readonly string[] | null | undefined, allowed: readonly
   listed?.some((each) => !allowed.includes(each)) ?? false;
 
 const checkedScc = checkedArgument<Scc>('scc', sccShape);
-const checkedNamespace = checkedArgument<Namespace>('namespace', objectOf(policyMetadata, {}, ['metadata']));
+const checkedNamespace = checkedArgument<Namespace>(
+  'namespace',
+  objectOf(policyMetadata, {}, { required: ['metadata'] }),
+);
 
 /**
  * The level that OpenShift's label syncer gives an SCC in a namespace. The SCC is read as given, without the server's

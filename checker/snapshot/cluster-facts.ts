@@ -1,11 +1,10 @@
 // The inputs that describe a cluster and are not objects in it.
 import { reducerOf } from '../allow-list/shape';
 import type { Facts } from '../cluster/types';
-import { groupOf, type Manifest } from '../k8s/objects';
+import { groupOf, type Manifest, valueAt } from '../k8s/objects';
 import { formatKubeVersion, parseKubeVersion } from '../k8s/version';
 import { type PodSecurityConfiguration, podSecurityPlugin, settingsOf } from '../pss/configuration';
 import { below, FieldError, type FieldPath, InputError } from '../support/errors';
-import { valueAt } from '../workloads/from-object';
 import { factsOf, podSecurityConfiguration, SNAPSHOT_KIND } from './format';
 
 const reduceConfiguration = reducerOf<PodSecurityConfiguration>(podSecurityConfiguration);

@@ -31,6 +31,10 @@ export interface StoredObject {
   $pods?: object[];
   /** On OpenShift: a pod that is simply the controller's template exists. */
   $running?: true;
+  /** The paths in a controller's template that no apply declared, and that the next one will leave. */
+  $undeclared?: string[][];
+  /** A digest of each person whom a binding or an SCC names. */
+  $people?: string[];
   /** The keys that this object had and lost. A key that it still has lost a part of its value. */
   $dropped?: string[];
   [field: string]: unknown;

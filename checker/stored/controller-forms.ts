@@ -1,7 +1,7 @@
 import type { Fields } from '../allow-list/shape';
 import { MISSING, Unknown } from '../cel/unknown';
 import { KINDS, keyOf } from '../k8s/kinds';
-import { valueAt } from '../workloads/from-object';
+import { valueAt } from '../k8s/objects';
 import { type Form, fieldsOf, isEmptyMap, lost, mayBeLost, mayBeSet, partial, present, set } from './form';
 import { ANY_REPLICA_LABEL, innerMetadata, metadata, objectForm, withReplicaLabels, withSpec } from './metadata';
 import { claimSpec, podTemplate } from './pod-forms';

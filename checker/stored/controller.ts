@@ -1,8 +1,8 @@
 import type { Fields } from '../allow-list/shape';
 import { Unknown } from '../cel/unknown';
 import { KINDS, type KindInfo, KNOWN_KINDS, keyOf, pluralOf, type Resource, ROLLOUT } from '../k8s/kinds';
-import { groupKind, groupOf, type Manifest } from '../k8s/objects';
-import { valueAt, withTemplate } from '../workloads/from-object';
+import { groupKind, groupOf, type Manifest, valueAt } from '../k8s/objects';
+import { withTemplate } from '../workloads/from-object';
 import type { Controller, Workload } from '../workloads/types';
 import { CONTROLLER_FORMS, CUSTOM_CONTROLLER, withLabels } from './controller-forms';
 import { fieldsOf, type Hidden, partial, present } from './form';

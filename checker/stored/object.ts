@@ -31,9 +31,8 @@ export function nameOf({ metadata: { name, generateName } }: KubeObject): unknow
 export function objectSubject(object: KubeObject, resource: Resource, isProposed: boolean): Subject {
   const kind = groupKind(object);
   const form = FORMS.get(kind);
-  const data: Fields = Object.fromEntries(
-    Object.entries(object).filter(([key]) => key === '$dropped' || key[0] !== '$'),
-  );
+  const data: Fields = { ...object };
+  for (const key in data) if (key[0] === '$' && key !== '$dropped') delete data[key];
   const { metadata } = object;
   data.metadata = {
     ...metadata,

@@ -1,10 +1,9 @@
 import type { Fields } from '../allow-list/shape';
 import { Unknown } from '../cel/unknown';
 import { KINDS, keyOf } from '../k8s/kinds';
-import { groupKind } from '../k8s/objects';
+import { groupKind, valueAt } from '../k8s/objects';
 import { mapContainers, type Pod, type PodSpec, serviceAccountOf } from '../k8s/pod';
 import { DEFAULT_TOLERATIONS } from '../workloads/as-template';
-import { valueAt } from '../workloads/from-object';
 import type { Controller, Workload } from '../workloads/types';
 import type { Variant } from '../workloads/variants';
 import { JOB_LABELS } from './controller-forms';

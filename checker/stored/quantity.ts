@@ -35,7 +35,8 @@ export const quantities: Form = {
   read(value) {
     const amounts = fieldsOf(value);
     if (!amounts) return value;
-    return Object.fromEntries(Object.entries(amounts).map(([name, amount]) => [name, canonicalQuantity(amount ?? 0)]));
+    const canonical = Object.entries(amounts).map(([name, amount]) => [name, canonicalQuantity(amount ?? 0)]);
+    return { ...amounts, ...Object.fromEntries(canonical) };
   },
 };
 

@@ -23,7 +23,7 @@ function having(keys: readonly string[], shape: Shape): Shape {
   };
 }
 
-const typed = objectOf(policyMetadata, {}, ['apiVersion', 'kind']);
+const typed = objectOf(policyMetadata, {}, { required: ['apiVersion', 'kind'] });
 const resource = record(
   { group: text, version: text, resource: text, namespaced: flag },
   { required: ['version', 'resource'] },

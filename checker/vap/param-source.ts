@@ -2,8 +2,10 @@ import { resourceOf, resourcesOf } from '../cluster/resources';
 import { servedKinds } from '../cluster/served';
 import type { Cluster } from '../cluster/types';
 import { keyOf } from '../k8s/kinds';
-import { groupKind, groupOf, type KubeObject, type Manifest } from '../k8s/objects';
+import { groupKind, groupOf, identityOf, type KubeObject, type Manifest } from '../k8s/objects';
 import { objectSubject } from '../stored';
+import { withCrdDefaults } from '../stored/crd-defaults';
+import { isBuiltInGroup } from '../stored/object';
 import type { ParamKind, ParamSource } from './params';
 
 const CRD = 'CustomResourceDefinition.apiextensions.k8s.io';
@@ -24,14 +26,17 @@ export function paramSourceOf(cluster: Cluster, type: ParamKind, isNewlyAsked: b
     if (!isListed || !served)
       return { type: 'unknown', cause: `the snapshot holds no ${type.kind} for it to take as parameters` };
   }
-  const stored = new Set(allOf(base));
+  const stored = new Map(allOf(base).map((object) => [identityOf(object), object as Manifest]));
   const resource = sample ? resourceOf(cluster, sample) : resourcesOf(cluster, kind)[0];
   return {
     type: 'listed',
     namespaced: resource?.namespaced ?? true,
-    objects: objects.map((object) =>
-      objectSubject(object as Manifest, resourceOf(cluster, object), !stored.has(object)),
-    ),
+    objects: (objects as Manifest[]).map((object) => {
+      const twin = stored.get(identityOf(object));
+      const mayGainDefaults = twin !== object && !isBuiltInGroup(groupOf(type.apiVersion));
+      const given = mayGainDefaults ? withCrdDefaults(object, twin) : object;
+      return objectSubject(given, resourceOf(cluster, object), twin !== object);
+    }),
     // A dump does not say whether it has them all, and a snapshot made from one keeps only those in use.
     isComplete: isListed && !isNewlyAsked,
   };

@@ -2,18 +2,15 @@ import { reduceController, reduceCustomController } from '../allow-list/controll
 import { reducePod } from '../allow-list/pod';
 import type { Depth } from '../allow-list/shape';
 import { BUILT_IN_CONTROLLERS } from '../k8s/kinds';
-import { groupKind, isRecord, type Manifest } from '../k8s/objects';
+import { groupKind, type Manifest, valueAt } from '../k8s/objects';
 import type { Pod } from '../k8s/pod';
 import { below, FieldError, type FieldPath } from '../support/errors';
 import { undoServerDefaults } from './as-template';
 import type { Controller, Workload } from './types';
+import { undeclaredIn } from './undeclared';
 
 const TEMPLATE = ['spec', 'template'];
 const JOB_TEMPLATE = ['spec', 'jobTemplate', 'spec', 'template'];
-
-export function valueAt(object: unknown, path: readonly string[]): unknown {
-  return path.reduce((value, key) => (isRecord(value) ? value[key] : undefined), object);
-}
 
 /** Where an object holds a pod template, or should. */
 export function templatePath(object: Manifest): string[] | undefined {
@@ -42,8 +39,12 @@ export function workloadOf(object: Manifest, depth: Depth): Workload | undefined
   const text = template == null ? undefined : podText(template, path as string[], depth);
   const pods = isStored ? podTexts(object, '$pods', depth) : [];
   if (text && object.$running && depth !== 'whole') pods.push(text);
+  const controller = controllerOf(object, depth);
+  // No manifest is applied over what another controller makes.
+  if (text && depth !== 'whole' && BUILT_IN_CONTROLLERS.has(groupKind(object)) && !object.metadata.ownerReferences)
+    controller.$undeclared ??= undeclaredIn(object, path as string[], () => reducePod(template, 'security'));
   return {
-    object: controllerOf(object, depth),
+    object: controller,
     template: text,
     revisions: isStored ? podTexts(object, '$revisions', depth) : [],
     pods,

@@ -9,6 +9,8 @@ export interface Controller extends KubeObject {
     volumeClaimTemplates?: { metadata?: ObjectMeta }[];
     jobTemplate?: { spec?: object };
   };
+  /** The parts of its template that an apply would leave. */
+  $undeclared?: string[][];
 }
 
 /**
@@ -32,6 +34,8 @@ export interface Workload {
   isProposed?: boolean;
   /** Its manifest gives the template other images or security settings than the cluster's has. */
   isEdited?: boolean;
+  /** The one of its `revisions` that is its manifest's template with what the apply leaves of the cluster's. */
+  withLeftovers?: string;
   /** For each pod that is foreseen from a new template, the running pods that it takes the place of. */
   formerPods?: ReadonlyMap<string, readonly string[]>;
 }

@@ -3,7 +3,7 @@ import { gunzipSync } from 'node:zlib';
 import { diffLines } from 'diff';
 import { podPathOf } from '../../checker/fix/plan';
 import { readDocuments } from '../../checker/input/documents';
-import { valueAt } from '../../checker/workloads/from-object';
+import { valueAt } from '../../checker/k8s/objects';
 import { dumpOf, podsec, scratchFile } from '../support';
 import { Cluster, readJsonLines, sharedPath } from './support';
 

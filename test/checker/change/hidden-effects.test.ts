@@ -19,6 +19,7 @@ import {
   pss,
   RESTRICTED,
   running,
+  scc,
   serviceAccount,
   V1_24,
 } from '../../support';
@@ -192,5 +193,48 @@ test("taking a PSP from a person may reject that person's lone pod", () => {
   const to = (name: string) => ({ ...grant, subjects: [{ kind: 'User', name }] });
   const objects = [namespace(), policy, role, to('ada'), ...admittedByPsp('open', [pod('lone', PRIVILEGED)])];
   expect(namesOf(changeTo(objects, [{ ...grant, subjects: [] }], V1_24).undecided)).toEqual(['Pod lone']);
+  expect(namesOf(changeTo(objects, [to('bob')], V1_24).undecided)).toEqual(['Pod lone']);
   expect(changeTo(objects, [to('ada')], V1_24).safe).toBe(true);
+  const both = { ...grant, subjects: [...to('bob').subjects, ...to('ada').subjects] };
+  expect(changeTo(objects, [both], V1_24).safe).toBe(true);
+});
+
+test("so may taking a person off an SCC's list", () => {
+  const open = (...users: string[]) => scc('open', { allowHostPID: true, users });
+  const lone = pod(
+    'lone',
+    { ...BASELINE, hostPID: true },
+    { metadata: { annotations: { 'openshift.io/scc': 'open' } } },
+  );
+  const objects = [project(), ...OPENSHIFT, open('ada'), lone];
+  expect(namesOf(changeTo(objects, [open('bob')]).undecided)).toEqual(['Pod lone']);
+  expect(changeTo(objects, [open('ada', 'bob')]).safe).toBe(true);
+});
+
+describe('params that are a custom resource', () => {
+  const type = { apiVersion: 'example.com/v1', kind: 'Limits' };
+  const params = (spec: object) => ({ ...type, metadata: { name: 'limits', namespace: 'shop' }, spec });
+  const doubts = (expression: string, live: object[], spec: object) => {
+    const policy = denying('limits', expression, { ...WITH_LIMITS, paramKind: type });
+    return namesOf(changeTo([namespace(), deployment('web'), ...live], [...policy, params(spec)]).undecided);
+  };
+
+  test('may gain a default, unless the stored ones lack that field too', () => {
+    expect(doubts('!has(params.spec.strict)', [], {})).toEqual(WEB);
+    expect(doubts('!params.spec.?strict.orValue(false)', [params({ strict: true })], {})).toEqual(WEB);
+    expect(doubts('!has(params.spec.strict)', [params({ other: 1 })], { other: 2 })).toEqual([]);
+  });
+
+  test('gain no keys in their maps', () => {
+    const expression = "!('shop' in params.spec.banned) && params.spec.banned.all(key, key != 'shop')";
+    expect(doubts(expression, [], { banned: { other: true } })).toEqual([]);
+  });
+});
+
+test('resources are unknown where a capture could not list LimitRanges', () => {
+  const policy = denying('small', 'object.spec.containers.all(c, !has(c.resources.limits))');
+  const change = (unread: string[]) =>
+    changeTo([{ ...capturedDaysAgo(0), unread }, namespace(), deployment('web')], policy);
+  expect(namesOf(change(['LimitRange']).undecided)).toEqual(WEB);
+  expect(change([]).safe).toBe(true);
 });

@@ -11,7 +11,7 @@ const listing = (group: string, ...resources: string[]) => ({ apiGroups: [group]
 
 test('the default role lists workloads and admission policies, and nothing else', () => {
   expect(rulesOf()).toEqual([
-    listing('', 'namespaces', 'pods', 'replicationcontrollers', 'serviceaccounts'),
+    listing('', 'limitranges', 'namespaces', 'pods', 'replicationcontrollers', 'serviceaccounts'),
     listing('admissionregistration.k8s.io', 'validatingadmissionpolicies', 'validatingadmissionpolicybindings'),
     listing('apps', 'daemonsets', 'deployments', 'replicasets', 'statefulsets'),
     listing('argoproj.io', 'rollouts'),

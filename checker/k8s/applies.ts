@@ -1,0 +1,11 @@
+// The two records of what an apply declared: an annotation on the client's side, and managed fields on the server's.
+import type { ManagedFieldsEntry } from './objects';
+
+export const LAST_APPLIED = 'kubectl.kubernetes.io/last-applied-configuration';
+
+/** Field managers whose fields go when Argo CD applies a manifest without them. */
+const APPLIERS = new Set(['argocd-controller', 'kubectl', 'kubectl-last-applied']);
+
+export function isApply(entry: ManagedFieldsEntry | null): boolean {
+  return entry?.operation === 'Apply' && APPLIERS.has(entry.manager ?? '');
+}
