@@ -1,6 +1,7 @@
 import { isOpenShift } from '../cluster/served';
 import { type Cluster, objectsOf } from '../cluster/types';
 import { KINDS, KUBEWARDEN_KINDS, keyOf } from '../k8s/kinds';
+import { EXCEPTIONS } from '../k8s/marks';
 import { hasPsps } from '../psp/presence';
 import { podSecurityAdmission } from '../pss/stage';
 import type { Extras } from '../snapshot/extras';
@@ -22,7 +23,18 @@ export function mechanismsOf(cluster: Cluster): Mechanism[] {
   // Every level allows the token's volume, so only a policy can mind it.
   const token = choosing.length + validating.length > 0 ? [tokenVolume] : [];
   const limits: Mechanism[] = validating.length > 0 ? [require('./limit-ranges').limitRanges] : [];
-  return [serverDefaults, ...token, ...choosing, profileFields, podSecurityAdmission, ...limits, ...validating];
+  const hasExceptions = [...cluster.namespaces.values()].some(({ metadata }) => metadata.annotations?.[EXCEPTIONS]);
+  const standIn: Mechanism[] = hasExceptions ? [require('../exceptions/stand-in').guardStandIn] : [];
+  return [
+    serverDefaults,
+    ...token,
+    ...choosing,
+    profileFields,
+    podSecurityAdmission,
+    ...standIn,
+    ...limits,
+    ...validating,
+  ];
 }
 
 /** What to read for these clusters' mechanisms. Gives nothing if what pod security reads is enough. */

@@ -2,10 +2,10 @@
 
 import { resourceOf } from '../cluster/resources';
 import type { Cluster } from '../cluster/types';
-import { KINDS, KNOWN_KINDS } from '../k8s/kinds';
+import { CLAIM, CONTROLLER_REVISION, KINDS, KNOWN_KINDS, type Resource } from '../k8s/kinds';
 import type { Namespace } from '../k8s/namespace';
 import { groupKind, identityOf, type KubeObject, type Manifest, type ObjectRef, refOf } from '../k8s/objects';
-import { controllerSubjects, objectSubject, type Subject } from '../stored';
+import { controllerSubjects, objectSubject, prerequisiteSubjects, type Subject } from '../stored';
 import { groupBy, uniqueBy } from '../support/collections';
 import { topOf } from '../workloads/join';
 import type { Workload } from '../workloads/types';
@@ -26,12 +26,15 @@ export function objectJudge(
   const stored = new Map(matched(cluster.base ?? cluster).map((object) => [identityOf(object), object]));
   const byNamespace = groupBy(matched(cluster), ({ metadata }) => metadata.namespace);
 
-  const matchesIntermediates = [KINDS.replicaSet, KINDS.replicationController, KINDS.job].some((kind) =>
-    validator.mayMatch(kind),
-  );
-  const mayBeJudged = ({ object }: Workload): boolean => {
-    const known = KNOWN_KINDS.get(groupKind(object));
-    return matchesIntermediates || !known || validator.mayMatch(known);
+  const matchesAny = (...kinds: Resource[]): boolean => kinds.some((kind) => validator.mayMatch(kind));
+  const matchesIntermediates = matchesAny(KINDS.replicaSet, KINDS.replicationController, KINDS.job);
+  const matchesPrerequisites = matchesAny(CLAIM, CONTROLLER_REVISION);
+  const subjectsOf = (workload: Workload): Subject[] => {
+    const known = KNOWN_KINDS.get(groupKind(workload.object));
+    return [
+      ...(matchesIntermediates || !known || validator.mayMatch(known) ? controllerSubjects(workload) : []),
+      ...(matchesPrerequisites ? prerequisiteSubjects(workload) : []),
+    ];
   };
 
   return (namespace) => {
@@ -59,8 +62,8 @@ export function objectJudge(
         }),
       );
     };
-    const controllers = (cluster.workloads.get(name ?? '') ?? []).filter(mayBeJudged).flatMap((workload) =>
-      controllerSubjects(workload)
+    const controllers = (cluster.workloads.get(name ?? '') ?? []).flatMap((workload) =>
+      subjectsOf(workload)
         .filter(({ resource }) => validator.mayMatch(resource))
         .flatMap((subject) =>
           judge(

@@ -1,4 +1,5 @@
 import type { Pair } from '../change/compare';
+import type { Readmit } from '../choice/switches';
 import type { Cluster } from '../cluster/types';
 import type { Attempt } from '../constraints/decision';
 import type { Namespace } from '../k8s/namespace';
@@ -38,6 +39,8 @@ export interface Outcome {
   isChanged?: boolean;
   /** For an unknown verdict: the policy could only warn. */
   isAdvisory?: boolean;
+  /** For a denial: its running pods suggest that it gets in all the same. */
+  isDoubtful?: boolean;
   violations?: Violation[];
   /** From a stage that changes pods: the pod that later stages see. */
   pod?: Pod;
@@ -79,7 +82,7 @@ export interface Mechanism {
   /** The objects whose edit may reject a workload, which only a fresh and whole snapshot can rule out. */
   tightened?(today: Cluster, changed: Cluster): string[];
   /** The workloads of one namespace that are admitted as before, but not in the same way. */
-  switches?(namespace: string, pairs: readonly Pair[]): Switch[];
+  switches?(namespace: string, pairs: readonly Pair[], readmit: Readmit): Switch[];
   /** What else there is to say of a change. */
   review?(today: Cluster, changed: Cluster): Concern[];
   /** For a platform that picks a namespace's target itself. */

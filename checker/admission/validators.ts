@@ -2,7 +2,7 @@
 
 import { resourcesOf } from '../cluster/resources';
 import type { Cluster } from '../cluster/types';
-import { isWorkloadKind, KINDS, keyOf, type Resource } from '../k8s/kinds';
+import { CLAIM, CONTROLLER_REVISION, isWorkloadKind, KINDS, keyOf, type Resource } from '../k8s/kinds';
 import type { Namespace } from '../k8s/namespace';
 import type { Pod } from '../k8s/pod';
 import type { ParamSelection } from '../snapshot/extras';
@@ -34,6 +34,12 @@ export interface Validator {
   in(namespace: Namespace | undefined): (subject: Subject, operation: 'CREATE' | 'UPDATE') => Ruling[];
 }
 
+const ON_THE_WAY_TO_PODS = [
+  ...Object.values(KINDS).filter((kind) => isWorkloadKind(keyOf(kind))),
+  CLAIM,
+  CONTROLLER_REVISION,
+];
+
 export function validatingMechanism(id: string, validatorOf: (cluster: Cluster) => Validator): Mechanism {
   const validators = new WeakMap<Cluster, Validator>();
   const validatorFor = (cluster: Cluster): Validator => getOrAdd(validators, cluster, () => validatorOf(cluster));
@@ -63,7 +69,7 @@ export function validatingMechanism(id: string, validatorOf: (cluster: Cluster) 
       const kinds = unique([...cluster.facts.listed, ...cluster.objects.keys()]).filter((kind) =>
         resourcesOf(cluster, kind).some((resource) => validator.mayMatch(resource)),
       );
-      const makesPods = Object.values(KINDS).some((kind) => isWorkloadKind(keyOf(kind)) && validator.mayMatch(kind));
+      const makesPods = ON_THE_WAY_TO_PODS.some((kind) => validator.mayMatch(kind));
       // A Namespace is read in the same way at any depth.
       const readsOthers = kinds.some((kind) => kind !== 'Namespace');
       return { detail: makesPods || readsOthers || params.length > 0, kinds, params };

@@ -28,6 +28,8 @@ export const STAGES = ['observe', 'enforce'] as const;
 export type RolloutStage = (typeof STAGES)[number];
 
 export interface Intent {
+  /** Only this chart may go back to what it found. */
+  chart?: string;
   /** Enforce exactly this. Without it, the level is computed. */
   level?: Level;
   /** The level that a computed one goes up to. By default, the namespace's own target. */
@@ -51,7 +53,7 @@ export function planNamespace(chain: Chain, name: string, intent: Intent): Plan 
   const live = chain.namespace(name);
   const inForce = enforcedStandard(live.metadata.labels ?? {}, cluster.settings.defaults.enforce);
   const labelled = live.metadata.labels?.[levelLabel('enforce')] === undefined ? undefined : inForce;
-  const original = originalOf(live, labelled);
+  const original = live.metadata.annotations?.[CHART] === intent.chart ? originalOf(live, labelled) : labelled;
   const goal = intent.level ?? strictest(intent.target ?? targetOf(chain, live).level, inForce.level);
   const { version, stage } = intent;
 

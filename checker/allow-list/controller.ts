@@ -1,5 +1,6 @@
 import type { Controller } from '../workloads/types';
 import { metadataOf, objectOf, ownerReferences } from './metadata';
+import { resources } from './pod';
 import {
   detail,
   flag,
@@ -42,6 +43,8 @@ const job = {
 
 const metadata = metadataOf(noAnnotations, { ownerReferences });
 
+const claimSpec = record({ accessModes: texts, storageClassName: text, volumeMode: text, resources });
+
 const builtInSpec = record({
   ...job,
   replicas: integer,
@@ -52,7 +55,13 @@ const builtInSpec = record({
   strategy: detail(record({ type: text, ...unnoted('rollingUpdate') })),
   updateStrategy: detail(record({ type: text, ...unnoted('rollingUpdate') })),
   volumeClaimTemplates: list(
-    record({ apiVersion: volatile, kind: volatile, metadata: metadataOf(noAnnotations), status: volatile }),
+    record({
+      apiVersion: volatile,
+      kind: volatile,
+      metadata: metadataOf(noAnnotations),
+      spec: detail(claimSpec),
+      status: volatile,
+    }),
   ),
   jobTemplate: detail(record({ metadata: metadataOf(noAnnotations), spec: record(job) })),
 });

@@ -2,11 +2,11 @@ import { isApply, LAST_APPLIED } from '../k8s/applies';
 import { COMPARE_OPTIONS, SYNC_OPTIONS, TRACKING_ID } from '../k8s/argocd';
 import { MCS, SUPPLEMENTAL_GROUPS, UID_RANGE } from '../k8s/id-ranges';
 import { CARRIED, CHART, ENFORCED_BEFORE, EXCEPTIONS } from '../k8s/marks';
-import { type DeclaredKeys, HELM_RELEASE, type Namespace } from '../k8s/namespace';
+import { type DeclaredKeys, HELM_RELEASE, NAME_LABEL, type Namespace } from '../k8s/namespace';
 import { isRecord, type ManagedFieldsEntry, type Manifest, type StringMap } from '../k8s/objects';
 import { MINIMAL_STANDARD } from '../openshift/ownership';
 import { POD_SECURITY_LABELS } from '../pss/labels';
-import { uniqueSorted } from '../support/collections';
+import { sortedBy, uniqueSorted } from '../support/collections';
 import { FieldError } from '../support/errors';
 import { metadataOf, noteDroppedAnnotations, objectOf } from './metadata';
 import {
@@ -64,7 +64,10 @@ export function reduceNamespace(object: Manifest, depth: Depth): Namespace {
   const kept = Object.entries(annotations).filter(([key]) => ANNOTATIONS.has(key) || carried.has(key));
   const metadata = {
     name,
-    labels,
+    // The server sets it, and a hand-written Namespace may lack it.
+    labels: labels?.[NAME_LABEL]
+      ? labels
+      : Object.fromEntries(sortedBy(Object.entries({ ...labels, [NAME_LABEL]: name }), ([key]) => key)),
     annotations: kept.length > 0 ? Object.fromEntries(kept) : undefined,
     managedFields: managedFields?.flatMap(podSecurityOwnership),
     $dropped: namespace.metadata.$dropped,

@@ -89,7 +89,7 @@ const probe = record({
   failureThreshold: detail(integer),
 });
 
-const resources = record({ limits: map(textOrNumber), requests: map(textOrNumber) });
+export const resources = record({ limits: map(textOrNumber), requests: map(textOrNumber) });
 const reference = record({ name: text, optional: flag });
 
 const container = record(

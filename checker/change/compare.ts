@@ -42,7 +42,9 @@ export function effectsOf(namespace: string, pairs: readonly Pair[]): Effects {
     some.flatMap(({ now }) => remarksOn(now)).filter(({ verdict }) => verdict === 'denied');
   for (const [owner, group] of byOwner(pairs, ({ now }) => now)) {
     const denied = group.filter(({ now }) => now.verdict === 'denied');
-    const broken = denied.filter(({ before }) => before?.verdict !== 'denied');
+    const broken = denied.filter(
+      ({ now, before }) => before?.verdict !== 'denied' || (isFirmlyDenied(now) && !isFirmlyDenied(before)),
+    );
     if (broken.length > 0) effects.newlyRejected.push(...findingsOf(namespace, denials(broken)));
     else if (denied.length > 0) effects.alreadyRejected.push(...findingsOf(namespace, denials(denied)));
     else if (group.some(({ now, before }) => before?.verdict === 'denied' && now.verdict === 'allowed')) {
@@ -51,6 +53,10 @@ export function effectsOf(namespace: string, pairs: readonly Pair[]): Effects {
     if (broken.length === 0) effects.undecided.push(...findingsOf(namespace, group.flatMap(newDoubts)));
   }
   return effects;
+}
+
+function isFirmlyDenied({ steps }: Admission): boolean {
+  return steps.some(({ verdict, isDoubtful }) => verdict === 'denied' && !isDoubtful);
 }
 
 /** A doubt that was there before is not the change's doing, unless it edits what is in doubt. */

@@ -30,6 +30,7 @@ export function overlay(cluster: Cluster, { manifests, charts, podSecurity }: Ch
   return {
     ...cluster,
     base: cluster,
+    charts,
     settings: podSecurity ? settingsOf(podSecurity) : cluster.settings,
     namespaces,
     workloads: withWorkloads(cluster, workloads),

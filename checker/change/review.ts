@@ -57,8 +57,9 @@ export class Review {
 
     const pairs = pairsOf(before.admitAll(namespace, admissions), admissions);
     const effects = effectsOf(namespace, pairs);
+    const readmit = ({ workload, variant }: Admission): Admission => after.admitter(namespace)(workload, variant);
     for (const { switches } of after.mechanisms)
-      for (const each of switches?.(namespace, pairs) ?? []) report.switches.push(each);
+      for (const each of switches?.(namespace, pairs, readmit) ?? []) report.switches.push(each);
     if (effects.newlyRejected.length > 0) report.notes.push(...leftoverNotes(admissions));
     for (const workload of effects.newlyAdmitted) report.newlyAdmitted.push(workload);
     this.record(effects, objectEffects(before.judgeObjects(namespace), judgements));

@@ -15,7 +15,7 @@ export function choosingMechanism(scheme: Scheme): Choosing {
     prepare: (cluster) => choosingStage(scheme, cluster),
     restore: (cluster) => withSubmittedPods(scheme, cluster),
     tightened: (today, changed) => tightenedObjects(scheme, today, changed),
-    switches: (namespace, pairs) => switchesIn(scheme, namespace, pairs),
+    switches: (...given) => switchesIn(scheme, ...given),
     review(today, changed) {
       const missing = whyAccessUnknown(changed, scheme.id);
       const edited = missing ? editedObjects(scheme, today, changed) : [];

@@ -35,7 +35,7 @@ function undecided(message: string): Outcome {
 function choose(scheme: Scheme, decide: Decide, usable: Usable, request: Request): Outcome | undefined {
   const { workload, variant, pod } = request;
   const known = usable.known(workload, pod);
-  const borrowed = usable.borrowed(workload, pod);
+  const borrowed = hasKnownCreator(workload) ? [] : usable.unexplained(workload, pod);
   const names =
     borrowed.length === 0
       ? known
@@ -50,30 +50,39 @@ function choose(scheme: Scheme, decide: Decide, usable: Usable, request: Request
     );
   }
   if (!hasKnownCreator(workload) && !workload.admitted && variant.origin === 'template') {
-    const asAdmin = decide(pod, usable.all()).admittedBy;
-    if (asAdmin !== admittedBy) {
-      const choices = `${admittedBy ?? 'none'} for its service account, ${asAdmin} for an administrator`;
-      return undecided(
-        `its ${scheme.noun} depends on who creates it (${choices}). Put it in a controller, such as a Job`,
-      );
+    // A custom owner's revisions are its Jobs and ReplicaSets.
+    const isByController = !workload.isProposed && variant.text !== workload.template;
+    const atMost = decide(pod, isByController ? usable.withControllers(workload, pod) : usable.all()).admittedBy;
+    if (atMost !== admittedBy) {
+      const [creator, advice] = isByController
+        ? ['a controller', '']
+        : ['an administrator', '. Put it in a controller, such as a Job'];
+      const choices = `${admittedBy ?? 'none'} for its service account, ${atMost} for ${creator}`;
+      return undecided(`its ${scheme.noun} depends on who creates it (${choices})${advice}`);
     }
   }
   const choice = { noun: scheme.noun, attempts, borrowed, grants: () => usable.grants(workload, pod) };
   if (admittedBy !== null) return { verdict: 'allowed', policy: admittedBy, pod: decision.pod, choice };
 
+  // Either a grant has gone since its pods started, or their controller has rights beyond RBAC.
+  const unexplained = usable.unexplained(workload, pod);
+  const asBefore = unexplained.length > 0 && decideWithWebhooks(decide, pod, variant.injected, new Set(unexplained));
+  const doubt = asBefore && asBefore.admittedBy !== null && { isDoubtful: true, pod: asBefore.pod };
+  return { ...denial(scheme, pod, decision), choice, ...doubt };
+}
+
+function denial({ noun }: Scheme, pod: Pod, { attempts, message }: Decision): Outcome {
   const account = `the service account ${serviceAccountOf(pod.spec)}`;
-  if (attempts.length === 0)
-    return { verdict: 'denied', message: decision.message ?? `${account} may use no ${scheme.noun}`, choice };
+  if (attempts.length === 0) return { verdict: 'denied', message: message ?? `${account} may use no ${noun}` };
   const closest = attempts.reduce((best, each) => (each.failures.length < best.failures.length ? each : best));
   const tried = attempts.map(
     ({ policy, failures }) => `${policy} (${unique(failures.map(({ reason }) => reason)).join(', ')})`,
   );
   return {
     verdict: 'denied',
-    policy: `${scheme.noun} ${closest.policy}`,
-    message: `no ${scheme.noun} that ${account} may use admits it: ${abridged(tried, 3)}`,
+    policy: `${noun} ${closest.policy}`,
+    message: `no ${noun} that ${account} may use admits it: ${abridged(tried, 3)}`,
     violations: closest.failures,
-    choice,
   };
 }
 

@@ -58,9 +58,9 @@ export class Usable {
     return identities.flatMap((identity) => this.access.grants(identity, this.namespace));
   }
 
-  /** Those that admitted its running pods though RBAC gives them to no one that we know of: their creator has them. */
-  borrowed(workload: Workload, pod: Pod): string[] {
-    if (hasKnownCreator(workload) || !workload.admitted) return [];
+  /** Those that admitted its running pods though RBAC gives them to no one that we know of. */
+  unexplained(workload: Workload, pod: Pod): string[] {
+    if (!workload.admitted) return [];
     const today = this.cluster.base ? new Usable(this.scheme, this.cluster.base, this.namespace) : this;
     const known = today.known(workload, pod);
     return workload.admitted.policies.filter((policy) => !known.has(policy));
@@ -80,6 +80,13 @@ export class Usable {
       const had = new Set(this.holdersToday(other));
       return this.access.holders(other, this.namespace).some((holder) => candidates.has(holder) && !had.has(holder));
     });
+  }
+
+  /** With those of every built-in controller. */
+  withControllers(workload: Workload, pod: Pod): ReadonlySet<string> {
+    const identities = Array.from(CREATORS.values(), (name) => authenticated(accountIdentity('kube-system', name)));
+    const theirs = identities.flatMap((identity) => [...this.access.usable(identity, this.namespace)]);
+    return new Set([...this.known(workload, pod), ...theirs]);
   }
 
   all(): ReadonlySet<string> {

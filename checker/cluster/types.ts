@@ -30,6 +30,8 @@ export interface Cluster {
   readonly facts: Facts;
   /** For a cluster with a change laid over it: the cluster without. */
   readonly base?: Cluster;
+  /** And the charts whose whole output that change is. */
+  readonly charts?: ReadonlySet<string>;
   /** The server's minor version. */
   readonly server: number | undefined;
   readonly settings: PodSecuritySettings;

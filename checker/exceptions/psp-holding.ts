@@ -15,6 +15,12 @@ export function whyPspsCannotHold(
 ): string | undefined {
   if (exceptions.some(({ container, image }) => container ?? image))
     return 'a PSP cannot be narrowed to a container or an image';
+  for (const { allow } of exceptions) {
+    if (allow.seLinuxTypes ?? allow.seLinuxUsers ?? allow.seLinuxRoles)
+      return 'a PSP cannot allow some SELinux options and forbid the others';
+    if (allow.hostNetwork && !allow.hostProcess)
+      return "a PSP that allows hostNetwork cannot forbid Windows' hostProcess. Allow that too";
+  }
   const missing = whyAccessUnknown(cluster, 'psp');
   if (missing) return missing;
 

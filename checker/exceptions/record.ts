@@ -1,4 +1,6 @@
-import { EXCEPTIONS } from '../k8s/marks';
+import type { Cluster } from '../cluster/types';
+import { KINDS, KUBEWARDEN_KINDS, keyOf } from '../k8s/kinds';
+import { CHART, EXCEPTIONS } from '../k8s/marks';
 import type { KubeObject } from '../k8s/objects';
 import type { Standard } from '../pss/levels';
 import { InputError } from '../support/errors';
@@ -24,6 +26,17 @@ export function recordOf({ metadata }: KubeObject): ExceptionRecord | undefined 
   throw new InputError(
     `Namespace ${metadata.name}: the annotation ${EXCEPTIONS} is damaged. Sync it again, or remove it.`,
   );
+}
+
+const GUARD_KINDS = [KINDS.admissionPolicy, KINDS.admissionPolicyBinding, KUBEWARDEN_KINDS.clusterPolicy, KINDS.psp];
+
+export const UNSEEN_GUARD = 'the input holds no admission policies to show its guard. Take a `podsec snapshot`';
+
+/** Whether a namespace has a guard that the input cannot show, and that the change neither replaces nor prunes. */
+export function hasUnseenGuard({ facts, base, charts }: Cluster, namespace: KubeObject): boolean {
+  const live = base ? base.namespaces.get(namespace.metadata.name) : namespace;
+  const { [EXCEPTIONS]: record, [CHART]: chart = '' } = live?.metadata.annotations ?? {};
+  return record !== undefined && !charts?.has(chart) && !GUARD_KINDS.some((kind) => facts.listed.includes(keyOf(kind)));
 }
 
 export function isExpired({ expires }: Pick<Exception, 'expires'>, now: Date): boolean {

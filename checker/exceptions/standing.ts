@@ -8,12 +8,16 @@ import { topOf } from '../workloads/join';
 import type { Workload } from '../workloads/types';
 import { variantsOf } from '../workloads/variants';
 import { meeting, needsOf } from './needs';
-import { BEYOND_EXCEPTIONS, type ExceptionRecord, isExpired } from './record';
+import { BEYOND_EXCEPTIONS, type ExceptionRecord, hasUnseenGuard, isExpired } from './record';
+
+function restsOnGuard(chain: Chain, name: string, record: ExceptionRecord): boolean {
+  return isStricter(record.level, standardInForce(chain.cluster, chain.namespace(name)).level);
+}
 
 /** Tries a pod that the label lets through, the standard does not, and no exception names. */
 export function isGuarded(chain: Chain, name: string, record: ExceptionRecord): boolean {
   const { level } = standardInForce(chain.cluster, chain.namespace(name));
-  if (!isStricter(record.level, level)) return true;
+  if (!restsOnGuard(chain, name, record)) return true;
   const securityContext = level === 'privileged' ? { privileged: true } : { runAsUser: 0 };
   const template = {
     spec: { serviceAccountName: 'not.excepted', containers: [{ name: 'probe', image: 'probe', securityContext }] },
@@ -51,7 +55,10 @@ export function describeExceptions(
   });
   return {
     standard,
-    isEnforced: isGuarded(chain, name, record),
+    isEnforced:
+      restsOnGuard(chain, name, record) && hasUnseenGuard(chain.cluster, chain.namespace(name))
+        ? null
+        : isGuarded(chain, name, record),
     entries: record.exceptions.map((exception) => {
       const meets = meeting(exception);
       const usedBy = unique(needs.filter(({ need }) => meets(need)).map(({ user }) => user));

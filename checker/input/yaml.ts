@@ -46,7 +46,18 @@ function refuseFalseIndents(text: string, values: unknown[]): void {
   }
 }
 
+/** Two documents with no `---` between them parse as one, in which the second overwrites the first. */
+function refuseJoinedDocuments(text: string): void {
+  const seen = new Set<string>();
+  for (const { 1: key, index } of text.matchAll(/^(?:---\s|(apiVersion|kind|items):\s)/gm)) {
+    if (key === undefined) seen.clear();
+    else if (seen.has(key)) throw new SyntaxFault(`a second "${key}". Put a line "---" between two documents`, index);
+    else seen.add(key);
+  }
+}
+
 function parse(text: string, role: Piece['role']): unknown[] {
+  if (role === 'documents') refuseJoinedDocuments(text);
   const filled = withEmptyItemsFilled(text);
   const values = load(filled, role);
   if (text.includes('\u00a0')) refuseFalseIndents(text, values);

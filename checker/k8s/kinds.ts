@@ -64,6 +64,8 @@ export const KUBEWARDEN_KINDS = {
 } as const;
 
 export const SERVICE = kind('Service', '', 'namespaced');
+export const CLAIM = kind('PersistentVolumeClaim', '', 'namespaced');
+export const CONTROLLER_REVISION = kind('ControllerRevision', 'apps', 'namespaced');
 export const FEATURE_GATE = kind('FeatureGate', 'config.openshift.io', 'cluster');
 export const RANCHER_TEMPLATE = kind('PodSecurityPolicyTemplate', 'management.cattle.io', 'cluster', 'v3');
 export const ROLLOUT = kind('Rollout', 'argoproj.io', 'namespaced', 'v1alpha1');

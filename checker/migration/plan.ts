@@ -11,7 +11,7 @@ import { formatKubeVersion } from '../k8s/version';
 import { beyondLevels, pspLevel } from '../psp/level';
 import type { Psp } from '../psp/types';
 import { passes } from '../pss/evaluate';
-import { isStricter, LEVELS, type Level, loosest, NEWEST_KNOWN_VERSION } from '../pss/levels';
+import { LEVELS, type Level, loosest, NEWEST_KNOWN_VERSION } from '../pss/levels';
 import { standardInForce } from '../pss/stage';
 import { missingEvidence } from '../readiness/assess';
 import { unique, uniqueBy } from '../support/collections';
@@ -31,7 +31,7 @@ export interface NamespacePlan {
   enforced: Level;
   /** The strictest that its workloads pass as they are written. Null without evidence. */
   level: Level | null;
-  /** The strictest that they pass once they state what PSPs fill in today. */
+  /** The strictest that they pass once they state what PSPs fill in today. A PSP that adds capabilities lowers it. */
   levelWithFields: Level | null;
   workloads: Reliance[];
   unknowns: string[];
@@ -69,7 +69,9 @@ export function planMigration(cluster: Cluster, target = NEWEST_KNOWN_VERSION): 
         ...owner,
         policies: unique(
           group.flatMap(({ defaulted }) =>
-            defaulted.steps.flatMap(({ stage, pod, policy }) => (stage === 'psp' && pod && policy) || []),
+            defaulted.steps.flatMap(
+              ({ stage, verdict, policy }) => (stage === 'psp' && verdict === 'allowed' && policy) || [],
+            ),
           ),
         ),
         level: levelOf(group.map((pair) => pair.bare)),
@@ -87,9 +89,7 @@ export function planMigration(cluster: Cluster, target = NEWEST_KNOWN_VERSION): 
       system: isSystemNamespace(name),
       enforced: standardInForce(cluster, today.namespace(name)).level,
       level: overall(workloads.map(({ level }) => level)),
-      levelWithFields: overall(
-        workloads.map((each) => (isStricter(each.level, each.levelWithFields) ? each.level : each.levelWithFields)),
-      ),
+      levelWithFields: overall(workloads.map(({ levelWithFields }) => levelWithFields)),
       workloads: workloads.filter(({ fields }) => fields.length > 0),
       unknowns,
     };

@@ -5,10 +5,12 @@ import { planNamespace } from '../adoption/plan';
 import { otherOwner } from '../adoption/protect';
 import { selectNamespaces } from '../adoption/select';
 import { sourcesOf } from '../input/sources';
+import { CHART } from '../k8s/marks';
 import type { StringMap } from '../k8s/objects';
 import { versionOn } from '../pss/levels';
 import { reduceToSnapshot } from '../snapshot/write';
 import { accessing, InputError } from '../support/errors';
+import { abridged } from '../support/text';
 import { packOwnPackage } from './own-package';
 import { CDK8S_CONFIG, GITIGNORE, mainText, packageText, TSCONFIG, WORKFLOW } from './templates';
 
@@ -45,21 +47,26 @@ export function initProject(folder: string, options: InitOptions): NewProject {
 
   const chain = new Chain(cluster);
   const intent = { stage: 'observe', version: versionOn(cluster.server, 'latest') } as const;
-  const foreign = selectNamespaces(cluster, { matching: '*' }).flatMap((namespace) => {
-    const owner = otherOwner(chain.namespace(namespace), { chart: id });
+  const names = selectNamespaces(cluster, { matching: '*' });
+  // Starting these at `observe` would take back what that project enforces.
+  const managed = new Set(names.filter((name) => chain.namespace(name).metadata.annotations?.[CHART]));
+  const foreign = names.flatMap((namespace) => {
+    const owner = !managed.has(namespace) && otherOwner(chain.namespace(namespace), { chart: id });
     return owner ? [{ namespace, owner, labels: planNamespace(chain, namespace, intent).labels }] : [];
   });
+  const leftOut = [...managed, ...foreign.map(({ namespace }) => namespace)].sort();
 
   const hasVersion = cluster.server !== undefined;
   const { fileName, tarball, devDependencies } = packOwnPackage();
   const exists = (path: string): boolean =>
     accessing(folder, () => Boolean(lstatSync(join(folder, path), { throwIfNoEntry: false })));
   const warnings = gaps.map((gap) => `incomplete snapshot: ${gap}`);
+  if (managed.size > 0) warnings.push(`left out, as another project manages them: ${abridged([...managed], 10)}`);
   if (!hasVersion) warnings.push("the snapshot does not tell the cluster's version. Set kubeVersion in main.ts");
   if (exists('.gitignore'))
     warnings.push(`.gitignore is left as it is. It should list ${GITIGNORE.trim().replaceAll('\n', ' ')}`);
   const files: Record<string, string | Buffer> = {
-    'main.ts': mainText({ id, hasVersion, foreign: foreign.map(({ namespace }) => namespace) }),
+    'main.ts': mainText({ id, hasVersion, leftOut }),
     [`snapshots/${id}.json`]: content,
     'cdk8s.yaml': CDK8S_CONFIG,
     'package.json': packageText(`vendor/${fileName}`, devDependencies),

@@ -5,14 +5,14 @@ export interface Starter {
   id: string;
   /** Whether the snapshot tells the cluster's version. */
   hasVersion: boolean;
-  /** The namespaces that other Argo CD Applications own. */
-  foreign: string[];
+  /** The namespaces that other Argo CD Applications or projects own. */
+  leftOut: string[];
 }
 
-export function mainText({ id, hasVersion, foreign }: Starter): string {
+export function mainText({ id, hasVersion, leftOut }: Starter): string {
   const version =
     "  // Set this, such as to 'v1.34', before you enforce. Until then no label is pinned.\n  kubeVersion: 'latest',\n";
-  const except = `\n  // Other Argo CD Applications own these.\n  except: ${literal(foreign).replaceAll('\n', '\n  ')},\n`;
+  const except = `\n  // Other Argo CD Applications or projects own these.\n  except: ${literal(leftOut).replaceAll('\n', '\n  ')},\n`;
   return `import { App } from 'cdk8s';
 import { ClusterSecurity } from 'cdk8s-podsec';
 
@@ -25,7 +25,7 @@ ${hasVersion ? '' : version}  // 'observe' sets audit and warn. 'enforce' also e
   report: ['reports/podsec.md', 'reports/podsec.html'],
 });
 
-cluster.adoptNamespaces(${foreign.length > 0 ? `{\n  matching: '*',${except}}` : "{ matching: '*' }"});
+cluster.adoptNamespaces(${leftOut.length > 0 ? `{\n  matching: '*',${except}}` : "{ matching: '*' }"});
 
 // To enforce in one namespace first:
 // cluster.adoptNamespaces({ names: ['shop'], stage: 'enforce' });
@@ -62,7 +62,8 @@ export const TSCONFIG = json({
 
 export const CDK8S_CONFIG = 'language: typescript\napp: npx tsc && node lib/main.js\n';
 
-export const GITIGNORE = 'node_modules/\nlib/\nreports/\n.dist-*/\n';
+/** A Node repository around the project commonly ignores the last two. */
+export const GITIGNORE = 'node_modules/\nlib/\nreports/\n.dist-*/\n!dist/\n!vendor/*.tgz\n';
 
 export const WORKFLOW = `name: Pod security
 

@@ -1,7 +1,9 @@
 // How the PSPs in a cluster stand to the templates that they were made from.
+
 import type { Concern } from '../admission/stage';
 import { type Cluster, objectsOf } from '../cluster/types';
 import { KINDS, keyOf, RANCHER_TEMPLATE } from '../k8s/kinds';
+import { CHART } from '../k8s/marks';
 import { describeRef, identityOf, type KubeObject, refOf } from '../k8s/objects';
 import type { Drift } from '../report/types';
 import { contentVersion, PARENT_TEMPLATE, TEMPLATE_VERSION } from './lineage';
@@ -33,7 +35,9 @@ export function driftOf(changed: Cluster): Drift[] {
     return [
       ...(version !== contentVersion(psp) ? ['edited' as const] : []),
       ...(current !== undefined && current !== version ? ['behind' as const] : []),
-      ...(changed.base && !proposedNames.has(psp.metadata.name) ? ['orphaned' as const] : []),
+      ...(changed.charts?.has(psp.metadata.annotations?.[CHART] ?? '') && !proposedNames.has(psp.metadata.name)
+        ? ['orphaned' as const]
+        : []),
     ];
   };
   const rancherStates = (psp: Psp, name: string): Drift['state'][] => {

@@ -5,15 +5,18 @@ import { getOrAdd } from '../support/collections';
 
 export const PSP_MARK = 'kubernetes.io/psp';
 
-const markedByFacts = new WeakMap<Facts, boolean>();
+const onByFacts = new WeakMap<Facts, boolean>();
 
 /** No API tells whether the admission plugin is on, and charts install PSPs either way. Its mark on a pod does. */
 export function isPspOn(changed: Cluster): boolean {
   const cluster = changed.base ?? changed;
-  const isMarked = getOrAdd(markedByFacts, cluster.facts, () =>
-    [...cluster.workloads.values()].flat().some(({ pods }) => pods.some((pod) => pod.includes(`"${PSP_MARK}":`))),
-  );
-  return isMarked || (!cluster.facts.listed.includes('Pod') && objectsOf(cluster, KINDS.psp).length > 0);
+  return getOrAdd(onByFacts, cluster.facts, () => {
+    const running = [...cluster.workloads.values()]
+      .flat()
+      .filter(({ pods, runsTemplate }) => runsTemplate || pods.length > 0);
+    if (running.length === 0) return objectsOf(cluster, KINDS.psp).length > 0;
+    return running.some(({ pods }) => pods.some((pod) => pod.includes(`"${PSP_MARK}":`)));
+  });
 }
 
 export function hasPsps(cluster: Cluster): boolean {

@@ -34,7 +34,12 @@ export function eachContainer(...alternatives: string[]): string {
   return `variables.containers.all(c, ${alternatives.join(' || ')})`;
 }
 
-/** The pod and each container pass `test`, or have the permit. */
-export function eachSite(test: (holder: string) => string, wanted: (holder: string) => string): string {
-  return `(${test('object.spec')} || ${allHold(wanted('object.spec'))}) && ${eachContainer(test('c'), holds(wanted('c')))}`;
+/**
+ * The pod and each container pass `test`, or have the permit. An ephemeral container has none, so it must not inherit
+ * the pod's `field`.
+ */
+export function eachSite(field: string, test: (holder: string) => string, wanted: (holder: string) => string): string {
+  const overridden = `object.spec.?ephemeralContainers.orValue([]).all(c, c.?securityContext.?${field}.hasValue())`;
+  const ofPod = `${test('object.spec')} || ${allHold(wanted('object.spec'))} && ${overridden}`;
+  return `(${ofPod}) && ${eachContainer(test('c'), holds(wanted('c')))}`;
 }

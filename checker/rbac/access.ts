@@ -36,6 +36,7 @@ export class Access {
         via: refOf(permit.via),
         ...(permit.role && { role: refOf(permit.role) }),
         isWildcard: !permit.uses.has(policy),
+        ...(permit.role?.aggregationRule && { isAggregated: true as const }),
       })),
     );
     return sortedBy(grants, ({ policy }) => policy);

@@ -22,6 +22,8 @@ export interface Grant {
   role?: ObjectRef;
   /** The rule names no policy, and so covers them all. */
   isWildcard: boolean;
+  /** The role gathers the rule from another, as `edit` does. */
+  isAggregated?: true;
 }
 
 export interface Rule {

@@ -4,7 +4,7 @@ import type { Judgement, Target } from '../admission/stage';
 import { gapsOf } from '../cluster/evidence';
 import type { Cluster } from '../cluster/types';
 import { meeting, narrowestExceptions } from '../exceptions/needs';
-import { BEYOND_EXCEPTIONS, recordOf } from '../exceptions/record';
+import { BEYOND_EXCEPTIONS, recordOf, UNSEEN_GUARD } from '../exceptions/record';
 import { isSystemNamespace, type Namespace } from '../k8s/namespace';
 import { levelLabel, strictestLabelled } from '../pss/labels';
 import { isStricter, versionOn } from '../pss/levels';
@@ -65,11 +65,13 @@ export function assess(
       admissions,
       now,
     );
+  if (exceptions?.isEnforced === null) doubts.push(UNSEEN_GUARD);
   const standards = isStricter(enforced.level, target.level) ? [enforced, target] : [target, enforced];
   const isMet = record?.exceptions.map(meeting) ?? [];
   const shortfalls = owners.flatMap(([owner, group]) => shortfallOf(owner, group, verdicts, standards, isMet) ?? []);
   const breaksGuard =
-    exceptions && (!exceptions.isEnforced || remarks.some(({ message }) => message.includes(BEYOND_EXCEPTIONS)));
+    exceptions &&
+    (exceptions.isEnforced === false || remarks.some(({ message }) => message.includes(BEYOND_EXCEPTIONS)));
 
   let status: Status = isLabelled ? 'enforced' : 'ready';
   if (gaps.length > 0 || doubts.length > 0) status = 'unknown';

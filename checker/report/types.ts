@@ -102,8 +102,8 @@ export interface NamespaceReport {
 
 export interface ExceptionsReport {
   standard: StandardReport;
-  /** False if the enforce label is loosened and no policy makes up for it. */
-  isEnforced: boolean;
+  /** False if the enforce label is loosened and no policy makes up for it. Null if the input holds no policies. */
+  isEnforced: boolean | null;
   /** One that no workload uses has an empty `usedBy`. */
   entries: (Exception & { usedBy: string[]; isExpired: boolean })[];
 }

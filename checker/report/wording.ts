@@ -119,7 +119,7 @@ export function isHeldBack({ status, workloads }: NamespaceReport): boolean {
 
 /** `restricted, with 2 exceptions`. */
 export function describeExceptions({ standard, entries, isEnforced }: ExceptionsReport): string {
-  return `${standard.level}, with ${counted(entries.length, 'exception')}${isEnforced ? '' : ', and NOTHING ENFORCES IT'}`;
+  return `${standard.level}, with ${counted(entries.length, 'exception')}${isEnforced === false ? ', and NOTHING ENFORCES IT' : ''}`;
 }
 
 export function describeException(entry: ExceptionsReport['entries'][number]): string {

@@ -8,13 +8,14 @@ import type { Depth } from '../allow-list/shape';
 import type { Facts } from '../cluster/types';
 import type { Piece } from '../input/format';
 import { type Context, itemTypeOf, visitObjects } from '../input/objects';
-import { KNOWN_KINDS } from '../k8s/kinds';
+import { KNOWN_KINDS, keyOf, ROLLOUT } from '../k8s/kinds';
 import { refuseMisspeltKind } from '../k8s/misspelt';
 import { groupKind, groupOf, isRecord, type KubeObject, type Manifest, valueAt } from '../k8s/objects';
 import { serverOfService } from '../kubewarden/service-labels';
-import { FieldError } from '../support/errors';
+import { describePath, FieldError } from '../support/errors';
 import { workloadOf } from '../workloads/from-object';
 import type { Member } from '../workloads/join';
+import type { Workload } from '../workloads/types';
 import { clusterFactsIn } from './cluster-facts';
 import { type Extras, extraOf } from './extras';
 
@@ -55,7 +56,18 @@ export function entryOf(object: Manifest, { depth, extras }: EntryOptions): Entr
   if (KNOWN_KINDS.has(kind)) requireIdentity(object, KNOWN_KINDS.get(kind)?.namespaced);
   else refuseMisspeltKind(object);
 
-  const workload = workloadOf(object, depth);
+  let workload: Workload | undefined;
+  try {
+    workload = workloadOf(object, depth);
+  } catch (error) {
+    // The server stores a custom resource of any shape, and one such must not stop a capture.
+    const isOdd = error instanceof FieldError && !KNOWN_KINDS.has(kind) && kind !== keyOf(ROLLOUT) && !object.$pods;
+    if (!isOdd) throw error;
+    requireIdentity(object, false);
+    const { name, namespace } = object.metadata;
+    const cause = `${object.kind} ${name} cannot be judged: ${describePath(error.path)} ${error.message}`;
+    return namespace ? { type: 'facts', facts: { gaps: [{ namespace, cause }] } } : { type: 'other', kind };
+  }
   if (workload) {
     requireIdentity(object, false);
     // A cluster-wide resource with a template says nothing of where its pods go. Its pods and controllers do.

@@ -1,6 +1,7 @@
 import { list, map, record, reducerOf, text, texts } from '../allow-list/shape';
 import { isOpenShift } from '../cluster/served';
-import type { Cluster, Facts } from '../cluster/types';
+import { type Cluster, type Facts, objectsOf } from '../cluster/types';
+import { KINDS } from '../k8s/kinds';
 import type { KubeObject, Manifest } from '../k8s/objects';
 import type { Pod } from '../k8s/pod';
 import { parseKubeVersion } from '../k8s/version';
@@ -29,7 +30,7 @@ export interface StoredObject {
   $revisions?: object[];
   /** A controller's pods, one for each distinct form. */
   $pods?: object[];
-  /** On OpenShift: a pod that is simply the controller's template exists. */
+  /** On OpenShift, and with PSPs: a pod that is simply the controller's template exists. */
   $running?: true;
   /** The paths in a controller's template that no apply declared, and that the next one will leave. */
   $undeclared?: string[][];
@@ -85,8 +86,8 @@ export function* snapshotText(cluster: Cluster, facts: Facts): Iterable<string> 
 
 function* objectLines(cluster: Cluster): Iterable<string> {
   const { namespaces, workloads, objects } = cluster;
-  // Only OpenShift's readiness controller minds whether pods run just now. Elsewhere that would be noise in a diff.
-  const marksRunning = isOpenShift(cluster);
+  // Only OpenShift's readiness controller and `isPspOn` mind whether pods run. Elsewhere that would be noise in a diff.
+  const marksRunning = isOpenShift(cluster) || objectsOf(cluster, KINDS.psp).length > 0;
   const byName = <T>(entries: Iterable<[string, T]>): T[] =>
     sortedBy(entries, ([name]) => name).map(([, value]) => value);
   for (const object of [...byName<KubeObject>(namespaces), ...byName(objects).flat()]) yield JSON.stringify(object);

@@ -16,7 +16,10 @@ const JOB_TEMPLATE = ['spec', 'jobTemplate', 'spec', 'template'];
 export function templatePath(object: Manifest): string[] | undefined {
   const kind = groupKind(object);
   if (BUILT_IN_CONTROLLERS.has(kind)) return kind === 'CronJob.batch' ? JOB_TEMPLATE : TEMPLATE;
-  return [TEMPLATE, JOB_TEMPLATE].find((path) => valueAt(object, [...path, 'spec', 'containers']) != null);
+  return [TEMPLATE, JOB_TEMPLATE].find((path) => {
+    const containers = valueAt(object, [...path, 'spec', 'containers']);
+    return containers != null && (containers as unknown[]).length !== 0;
+  });
 }
 
 /** Gives nothing for an object that makes no pods. */

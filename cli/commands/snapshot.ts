@@ -56,8 +56,12 @@ function reduce(dumps: string[], options: Options & { gzip: boolean }): Result {
   const { reduceToSnapshot } = require('../../checker/snapshot/write') as typeof import('../../checker/snapshot/write');
   const stray = CAPTURE_OPTIONS.find((name) => options[name] !== undefined);
   if (stray) throw new InputError(`--${stray} is for reading a cluster. Leave it out, or give no dump.`);
-  refuseToOverwrite(options.output, dumps);
-  return reduceToSnapshot(sourcesOf(dumps), options);
+  const sources = sourcesOf(dumps);
+  refuseToOverwrite(
+    options.output,
+    sources.map(({ name }) => name),
+  );
+  return reduceToSnapshot(sources, options);
 }
 
 async function capture(options: Options & { gzip: boolean }): Promise<Result> {

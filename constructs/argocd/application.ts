@@ -52,8 +52,8 @@ const PROPS = fields(
   {
     cluster: anything,
     repoURL: textThat(
-      (url) => isExact(url) && !/^https?:\/\/[^/]*:[^/]*@/.test(url),
-      'a URL without wildcards or a password',
+      (url) => isExact(url) && !/^(https?:\/\/[^/]*|\w+:\/\/[^/@]*:[^/]*)@/i.test(url),
+      'a URL without wildcards or credentials',
     ),
   },
   {

@@ -46,7 +46,7 @@ export function namespaceManifests(
   const planned = (manifest: Manifest, intent: Intent | undefined): Manifest => {
     const { name, labels, annotations } = manifest.metadata;
     const live = cluster.namespaces.get(name);
-    const plan = intent && planNamespace(chain, name, intent);
+    const plan = intent && planNamespace(chain, name, { ...intent, chart: setting.chart });
     const owner = live && otherOwner(live, setting);
     const problem = (message: string): number => remarks.problems.push({ subject: `Namespace ${name}`, message });
     if (owner) {

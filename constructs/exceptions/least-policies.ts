@@ -67,14 +67,14 @@ export function sccFor(permits: readonly Permit[], pods: readonly Pod[], namespa
 export function pspFor(permits: readonly Permit[], alone: boolean): PodSecurityPolicyTemplateProps {
   const allow = allowancesOf(permits);
   const any = { rule: 'RunAsAny' } as const;
-  const seccomp = `runtime/default${allow.unconfinedSeccomp ? ',unconfined' : ''}`;
+  const profiles = `runtime/default${allow.unconfinedSeccomp ? ',unconfined' : ''}`;
+  // A PSP admits a pod without a profile by allowing any, or by allowing none.
+  const unset = alone && !allow.unconfinedSeccomp ? undefined : { [SECCOMP_ALLOWED]: '*' };
   return {
     // For its lack of annotations. Every field of it is replaced.
     builtIn: 'restricted',
     annotations: {
-      ...(allow.noSeccompProfile
-        ? { [SECCOMP_ALLOWED]: '*' }
-        : { [SECCOMP_ALLOWED]: seccomp, [SECCOMP_DEFAULT]: 'runtime/default' }),
+      ...(allow.noSeccompProfile ? unset : { [SECCOMP_ALLOWED]: profiles, [SECCOMP_DEFAULT]: 'runtime/default' }),
       ...(alone &&
         !allow.unconfinedAppArmor && { [APPARMOR_ALLOWED]: 'runtime/default', [APPARMOR_DEFAULT]: 'runtime/default' }),
     },

@@ -33,6 +33,36 @@ describe.each(['1.30.3', '1.34.3'])('on %s', (version) => {
   });
   afterAll(() => cluster?.stop());
 
+  test.each([
+    ['user', { root: true }, { runAsUser: 0 }, { runAsUser: 1 }],
+    [
+      'seccomp',
+      { unconfinedSeccomp: true },
+      { seccompProfile: { type: 'Unconfined' } },
+      { seccompProfile: { type: 'RuntimeDefault' } },
+    ],
+    [
+      'selinux',
+      { seLinuxTypes: ['spc_t'] },
+      { seLinuxOptions: { type: 'spc_t' } },
+      { seLinuxOptions: { type: 'container_t' } },
+    ],
+  ])("an ephemeral container does not inherit the pod's exception: %s", async (name, allow, ofPod, override) => {
+    const exceptions = [{ serviceAccount: 'default', allow: { ...allow, hostIPC: true }, reason: 'Set on the pod' }];
+    const declare = (chart: ClusterSecurity) => new NamespaceSecurity(chart, name, { exceptions });
+    await install(cluster, synth(prod([namespace(), pod('web')], declare, { kubeVersion: `v1.${minor}` })).manifests);
+    const path = `/api/v1/namespaces/${name}/pods`;
+    const spec = { ...RESTRICTED, securityContext: { ...RESTRICTED.securityContext, ...ofPod } };
+    await cluster.waitFor('the pod', async () => (await cluster.request('POST', path, named(spec))).status === 201);
+    const debug = async (own: object) => {
+      const [app] = RESTRICTED.containers;
+      const ephemeralContainers = [{ ...app, name: 'debug', securityContext: { ...app.securityContext, ...own } }];
+      const patch = { spec: { ephemeralContainers } };
+      return (await cluster.request('PATCH', `${path}/probe/ephemeralcontainers?dryRun=All`, patch)).status;
+    };
+    expect([await debug({}), await debug(override)]).toEqual([403, 200]);
+  });
+
   test("the guard gives the verdict of the server's own Pod Security Admission", async () => {
     const cases = readJsonLines('pss/server-verdicts.jsonl').filter(
       (each) => each.version === 'latest' || Number(each.version.slice(3)) <= minor,

@@ -17,7 +17,7 @@ export function unconfinedProfiles(sites: Site[], field: 'appArmorProfile' | 'se
 export function confinedProfilesCel(field: 'appArmorProfile' | 'seccompProfile', kind: PermitKind): string {
   const isConfined = (holder: string): string =>
     `${contextField(holder, `${field}.type`, "'RuntimeDefault'")} in ${celLiteral(CONFINING_PROFILE_TYPES)}`;
-  return eachSite(isConfined, () => permit(kind));
+  return eachSite(field, isConfined, () => permit(kind));
 }
 
 /** `name` is CEL for a profile as an annotation writes it. */

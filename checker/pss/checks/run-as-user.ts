@@ -14,6 +14,7 @@ const rule: Rule = ({ sites }) => {
 
 const cel = (): string =>
   eachSite(
+    'runAsUser',
     (holder) => `${contextField(holder, 'runAsUser', '1')} != 0`,
     () => permit('root'),
   );

@@ -31,6 +31,7 @@ const revision = (since: number, allowedTypes: readonly string[]): Revision => (
       const read = (holder: string): string => contextField(holder, `seLinuxOptions.${key}`, "''");
       const allowed = celLiteral(['', ...(key === 'type' ? allowedTypes : [])]);
       return eachSite(
+        'seLinuxOptions',
         (holder) => `${read(holder)} in ${allowed}`,
         (holder) => permit(PERMITS[key], read(holder)),
       );

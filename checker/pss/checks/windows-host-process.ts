@@ -18,6 +18,7 @@ const rule: Rule = ({ sites }) => {
 
 const cel = (): string =>
   eachSite(
+    'windowsOptions',
     (holder) => `!${contextField(holder, 'windowsOptions.hostProcess', 'false')}`,
     () => permit('hostProcess'),
   );

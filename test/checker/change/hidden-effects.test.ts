@@ -238,3 +238,58 @@ test('resources are unknown where a capture could not list LimitRanges', () => {
   expect(namesOf(change(['LimitRange']).undecided)).toEqual(WEB);
   expect(change([]).safe).toBe(true);
 });
+
+test('a hand-written Namespace is selected by its name', () => {
+  const namespaceSelector = { matchLabels: { 'kubernetes.io/metadata.name': 'shop' } };
+  const objects = [{ ...namespace(), metadata: { name: 'shop' } }, deployment('web')];
+  const policy = denying('all', 'false', { matchResources: { namespaceSelector } });
+  expect(namesOf(changeTo(objects, policy).newlyRejected)).toEqual(WEB);
+});
+
+describe('a policy stops a pod by denying', () => {
+  const on = (group: string, resource: string) => ({
+    rule: { apiGroups: [group], apiVersions: ['v1'], operations: ['CREATE'], resources: [resource] },
+  });
+  const claim = (storage: string) => ({ metadata: { name: 'data' }, spec: { resources: { requests: { storage } } } });
+  const small = denying('small', "object.spec.resources.requests.storage == '1Gi'", on('', 'persistentvolumeclaims'));
+
+  test("a StatefulSet's claim", () => {
+    const set = (size: string) =>
+      controller('StatefulSet', size.toLowerCase(), RESTRICTED, { spec: { volumeClaimTemplates: [claim(size)] } });
+    const sets = [set('1Gi'), set('9Gi')];
+    expect(namesOf(changeTo([namespace(), ...sets], small).newlyRejected)).toEqual(['StatefulSet 9gi']);
+    expect(namesOf(changeTo([namespace(), ...small], sets).newlyRejected)).toEqual(['StatefulSet 9gi']);
+  });
+
+  test("an ephemeral volume's claim", () => {
+    const volumes = [{ name: 'data', ephemeral: { volumeClaimTemplate: { spec: claim('9Gi').spec } } }];
+    const web = deployment('web', { ...RESTRICTED, volumes });
+    expect(namesOf(changeTo([namespace(), ...small], [web]).newlyRejected)).toEqual(WEB);
+    expect(namesOf(changeTo([namespace(), web], small).undecided)).toEqual(WEB);
+  });
+
+  test("a ControllerRevision, which has the template's labels", () => {
+    const agent = controller('DaemonSet', 'agent', RESTRICTED, { metadata: { labels: { team: 'a' } } });
+    const needing = (label: string) =>
+      changeTo(
+        [namespace(), agent],
+        denying('label', `'${label}' in object.metadata.labels`, on('apps', 'controllerrevisions')),
+      );
+    expect(namesOf(needing('team').newlyRejected)).toEqual(['DaemonSet agent']);
+    expect(needing('app').safe).toBe(true);
+  });
+});
+
+test('pods that run under a PSP which RBAC does not explain are not simply rejected already', () => {
+  const open = psp('open', { privileged: true });
+  const objects = [
+    namespace(),
+    ...grantedPsp(psp('plain')),
+    open,
+    ...admittedByPsp('open', running('web', PRIVILEGED)),
+  ];
+  const rejected = (manifest: object) => [...new Set(namesOf(changeTo(objects, [manifest], V1_24).newlyRejected))];
+  expect(rejected(enforcing('baseline'))).toEqual(WEB);
+  expect(rejected(psp('open'))).toEqual(WEB);
+  expect(namesOf(changeTo(objects, [enforcing('privileged')], V1_24).alreadyRejected)).toEqual(WEB);
+});

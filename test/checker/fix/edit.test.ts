@@ -106,10 +106,10 @@ describe('does not set', () => {
   };
 
   test.each([
-    [['allowPrivilegeEscalation'], { containers: [{ privileged: true }] }],
+    [ALL, { containers: [{ privileged: true }] }],
     [['allowPrivilegeEscalation'], { containers: [{ capabilities: { add: ['CAP_SYS_ADMIN'] } }] }],
     [['allowPrivilegeEscalation'], { containers: [{ allowPrivilegeEscalation: true }] }],
-    [['runAsNonRoot'], { securityContext: { runAsUser: 0 } }],
+    [['runAsNonRoot', 'drop'], { securityContext: { runAsUser: 0 } }],
     [['runAsNonRoot'], { securityContext: { runAsNonRoot: false } }],
     [['runAsNonRoot'], { containers: [{ windowsOptions: { runAsUserName: 'ContainerAdministrator' } }] }],
     [['type'], { securityContext: { seccompProfile: { type: 'Unconfined' } } }],

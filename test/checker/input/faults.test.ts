@@ -158,3 +158,13 @@ test('an empty pipe of manifests is not a safe change', () => {
   const { status, stderr } = podsec(['check', scratchFile('dump', good), '--manifests', '-'], { input: '' });
   expect([status, stderr]).toEqual([2, expect.stringContaining('holds no manifests')]);
 });
+
+test.each([1, 2000])('two YAML lists of %i items with no "---" between them are refused', (count) => {
+  const items = Array.from(
+    { length: count },
+    (_, at) => `- {apiVersion: v1, kind: Namespace, metadata: {name: n${at}}}\n`,
+  );
+  const list = `apiVersion: v1\nitems:\n${items.join('')}kind: List\n`;
+  expect(() => checkFiles([scratchFile('joined.yaml', list + list)])).toThrow(`:${count + 4}:1: a second "apiVersion"`);
+  expect(checkFiles([scratchFile('parted.yaml', `${list}---\n${list}`)]).namespaces).toHaveLength(count);
+});

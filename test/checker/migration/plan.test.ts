@@ -76,3 +76,9 @@ test("a PSP's level comes from its fields, and what no level enforces is listed"
   expect(stdout).toContain('restricted  (fits privileged)');
   expect(stdout).toMatch(/no level has this: .*readOnlyRootFilesystem/);
 });
+
+test('a default that no level allows lowers the level with the fields', () => {
+  const adding = grantedPsp(psp('adding', { defaultAddCapabilities: ['NET_ADMIN'] }));
+  const { namespaces } = migrate([...adding, namespace(), deployment('web', BASELINE)]);
+  expect(namespaces).toMatchObject([{ level: 'baseline', levelWithFields: 'privileged' }]);
+});

@@ -4,6 +4,7 @@ import {
   binding,
   capturedDaysAgo,
   changeTo,
+  clusterRole,
   controller,
   deployment,
   featureGate,
@@ -22,6 +23,7 @@ import {
   running,
   scc,
   serviceAccount,
+  useScc,
   withApplied,
 } from '../../support';
 import { prod, synth, trySynth } from '../../support/synth';
@@ -180,6 +182,18 @@ describe('the gate', () => {
     expect(change.newlyRejected).toMatchObject([{ name: 'web', stage: 'podSecurity' }]);
   });
 
+  test('a rule that is aggregated into a role does not make its holders grantees', () => {
+    const aggregationRule = { clusterRoleSelectors: [{ matchLabels: { to: 'edit' } }] };
+    const objects = shop(...web(), clusterRole('edit', [], { aggregationRule }), grant('edit', 'default'));
+    const source = clusterRole('more', [useScc('anyuid')], { metadata: { name: 'more', labels: { to: 'edit' } } });
+    expect(changeTo(objects, [source]).switches).toMatchObject([{ to: 'anyuid', accepted: false }]);
+  });
+
+  test("a custom resource's Job is created by the job controller", () => {
+    const owner = { apiVersion: 'example.com/v1', kind: 'Backup', metadata: { name: 'nightly' } };
+    expect(readinessOf(shop(controller('Job', 'nightly-1', BASELINE, { owner }))).status).toBe('ready');
+  });
+
   test('a value that a webhook set stays with the pod', () => {
     const spec = {
       ...DEFAULTED,
@@ -254,6 +268,13 @@ describe('the gate', () => {
       const { error } = trySynth(prod(bystander(), declare));
       expect(error?.message).toContain('Deployment shop/operator moves from the SCC anyuid to agent');
       expect(error?.message).not.toContain('shop/agent');
+    });
+
+    test.each(['app:1', 'app:2'])("also when that pod's manifest is in the change, with the image %s", (image) => {
+      const containers = [{ name: 'app', image: `registry.example.com/${image}` }];
+      const capturing = scc('agent', { priority: 20 });
+      const change = changeTo(bystander(), [capturing, deployment('operator', as('admin', { containers }))]);
+      expect(change.switches).toMatchObject([{ name: 'operator', to: 'agent', accepted: false }]);
     });
 
     test('passes once that pod pins its SCC', () => {

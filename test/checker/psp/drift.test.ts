@@ -1,5 +1,5 @@
 import { PodSecurityPolicyTemplate } from '../../../constructs';
-import { changeTo, deployment, namespace, psp, reportOn, V1_24 } from '../../support';
+import { changeTo, deployment, dumpOf, namespace, pod, psp, reportOn, V1_24 } from '../../support';
 import { prod, synth } from '../../support/synth';
 
 const PARENT = 'serviceaccount.cluster.cattle.io/pod-security';
@@ -35,7 +35,7 @@ describe("Rancher's PSPs", () => {
 describe('our PSPs', () => {
   const declare = (spec: object, key: string) => (chart: any) =>
     new PodSecurityPolicyTemplate(chart, 'site', { spec }).policyFor(key);
-  const lone = [namespace(), { apiVersion: 'v1', kind: 'PodList', items: [] }];
+  const lone = [namespace(), pod('unmarked')];
   const report = (objects: object[], spec: object, key = 'a') =>
     synth(prod([...lone, ...objects], declare(spec, key), V1_24));
   const [live] = report([], {}).manifests;
@@ -49,4 +49,11 @@ describe('our PSPs', () => {
     const withWorkload = [...base.slice(1), live];
     expect(report(withWorkload, {}, 'b').stderr).toContain('a-psp is orphaned');
   });
+});
+
+test('a change from elsewhere orphans none of our PSPs', () => {
+  const declare = (chart: any) => new PodSecurityPolicyTemplate(chart, 'site', { spec: {} }).policyFor('a');
+  const { manifests } = synth(prod(base, declare, V1_24));
+  const report = reportOn([...base, ...manifests], { ...V1_24, manifests: [dumpOf([deployment('other')])] });
+  expect(report.psp?.drift).toEqual([]);
 });

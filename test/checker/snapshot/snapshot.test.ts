@@ -1,5 +1,5 @@
 import { readFileSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import fc from 'fast-check';
 import { clusterObjects } from '../../../bench/clusters/generate';
 import { checkFiles } from '../../../checker/check';
@@ -16,12 +16,14 @@ import {
   PRIVILEGED,
   pod,
   podsec,
+  psp,
   pss,
   RESTRICTED,
   reportOn,
   running,
   scratchFile,
   scratchFolder,
+  V1_24,
 } from '../../support';
 
 const snapshotOf = (objects: object[]) =>
@@ -214,4 +216,30 @@ describe('podsec snapshot DUMP', () => {
     expect(readFileSync(output, 'utf8')).toBe('previous');
     expect(podsec(['snapshot', dump, '--output', dump]).stderr).toContain('also an input');
   });
+});
+
+test.each([
+  ['no pods', [{ apiVersion: 'v1', kind: 'PodList', items: [] }, deployment('web')], true],
+  ['only pods that no PSP marked', running('web', RESTRICTED), false],
+])('with %s, a snapshot says of PSP admission what its dump does', (_, workloads, isOn) => {
+  const dump = dumpOf([namespace(), psp('a'), ...workloads]);
+  const snapshot = scratchFile('snapshot.json', reduceToSnapshot(sourcesOf([dump]), {}).content.toString());
+  expect([dump, snapshot].map((file) => checkFiles([file], V1_24).psp?.isOn)).toEqual([isOn, isOn]);
+});
+
+test.each([
+  [[], 'ready'],
+  [{ app: {} }, 'unknown'],
+  [[{ name: 'app', securityContext: { privileged: 'yes' } }], 'unknown'],
+])('a custom resource with the containers %j stops no snapshot, and its namespace is %s', (containers, status) => {
+  const odd = { ...deployment('odd', { containers }), apiVersion: 'example.com/v1', kind: 'Pool' };
+  const file = scratchFile('snapshot.json', snapshotOf([namespace(), deployment('web'), odd]));
+  expect(checkFiles([file]).namespaces[0].status).toBe(status);
+});
+
+test('a snapshot is not made from its own last output', () => {
+  const folder = dirname(scratchFile('dump.json', JSON.stringify([namespace(), deployment('web')])));
+  const take = () => podsec(['snapshot', folder, '--output', `${folder}/snapshot.json`]);
+  expect(take().status).toBe(0);
+  expect(take()).toMatchObject({ status: 2, stderr: expect.stringContaining('is also an input') });
 });

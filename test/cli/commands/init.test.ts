@@ -1,6 +1,8 @@
+import { spawnSync } from 'node:child_process';
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { deployment, dumpOf, namespace, podsec, readTree, scratchFolder } from '../../support';
+import { prod, synth } from '../../support/synth';
 
 const owned = namespace('cart', {}, { annotations: { 'argocd.argoproj.io/tracking-id': 'cart-app:/Namespace:/cart' } });
 const secret = { containers: [{ name: 'app', env: [{ name: 'TOKEN', value: 'hunter2' }] }] };
@@ -40,4 +42,16 @@ test('overwrites nothing, and then writes nothing', () => {
     stderr: expect.stringContaining('already has package.json'),
   });
   expect(readTree(folder)).toEqual({ 'package.json': 'mine' });
+});
+
+test('leaves out what another project manages, and lets Git keep what the workflow needs', () => {
+  const managed = synth(prod([namespace(), deployment('web')], (chart) => chart.adoptNamespaces({ matching: '*' })));
+  const root = scratchFolder();
+  const git = (...args: string[]) => spawnSync('git', args, { cwd: root, encoding: 'utf8' }).stdout;
+  git('init');
+  writeFileSync(join(root, '.gitignore'), 'dist\n*.tgz\n');
+  const snapshot = dumpOf([...managed.manifests, deployment('web')]);
+  expect(podsec(['init', join(root, 'new'), '--snapshot', snapshot]).stderr).toContain('manages them: shop');
+  expect(readTree(join(root, 'new'))['main.ts']).toContain("except: [ 'shop' ]");
+  expect(git('check-ignore', 'new/dist/a/a.k8s.yaml', 'new/vendor/a.tgz', 'a.tgz')).toBe('a.tgz\n');
 });

@@ -58,11 +58,14 @@ test('a namespace that our own Application tracks is no conflict', () => {
   expect(trySynth(withArgo(trackedBy('shop'), shop)).error?.message).toContain('owns it');
 });
 
-test('a password in the URL is refused, and not repeated', () => {
-  const { error } = trySynth(withArgo([namespace()], () => {}, { repoURL: 'https://me:hunter2@git.example.com/x' }));
-  expect(error?.message).toContain('repoURL');
-  expect(error?.message).not.toContain('hunter2');
-});
+test.each(['https://me:hunter2', 'https://hunter2', 'ssh://me:hunter2'])(
+  '%s in the URL is refused, and not repeated',
+  (start) => {
+    const { error } = trySynth(withArgo([namespace()], () => {}, { repoURL: `${start}@git.example.com/x` }));
+    expect(error?.message).toContain('repoURL');
+    expect(error?.message).not.toContain('hunter2');
+  },
+);
 
 test("output past Argo CD's size limit is reported", () => {
   const fill = (chart: any) =>

@@ -4,16 +4,20 @@ import { NamespaceSecurity, PolicyServer } from '../../../constructs';
 import {
   BASELINE,
   capturedDaysAgo,
+  changeTo,
   denying,
   deployment,
   grantedPsp,
   HARDENING,
+  HOST_PROBE,
+  namesOf,
   namespace,
   OPENSHIFT,
   project,
   psp,
   RESTRICTED,
   readinessOf,
+  reportOn,
   V1_24,
   withApplied,
 } from '../../support';
@@ -207,6 +211,15 @@ describe('by platform', () => {
       { pathPrefix: '/data', readOnly: true },
     ]);
     expect(stderr).toContain('Newly admitted (1)');
+
+    const allowing = (allow: object) =>
+      trySynth(
+        prod([...grantedPsp(strict), namespace(), deployment('web')], excepting([{ ...EXCEPTION, allow }]), V1_24),
+      );
+    expect(allowing({ seLinuxTypes: ['spc_t'] }).error?.message).toContain('SELinux');
+    expect(allowing({ hostNetwork: true }).error?.message).toContain('hostProcess');
+    const [unset] = ofKind(allowing({ hostPID: true, noSeccompProfile: true }).manifests, 'PodSecurityPolicy');
+    expect(Object.keys(unset.metadata.annotations).join()).not.toContain('seccomp');
   });
 });
 
@@ -260,4 +273,27 @@ test('in a plain Chart too, the guard comes before the label that it makes up fo
     'ValidatingAdmissionPolicyBinding',
     'Namespace',
   ]);
+});
+
+describe('in a dump without admission policies', () => {
+  const dump = () => applied().filter(({ kind }) => !kind.startsWith('Validating'));
+
+  test('the namespace is unknown, and so is a pod that goes beyond its exceptions', () => {
+    expect(readinessOf(dump())).toMatchObject({ status: 'unknown', exceptions: { isEnforced: null } });
+    expect(namesOf(changeTo(dump(), [deployment('new', BASELINE)]).undecided)).toEqual(['Deployment new']);
+    expect(changeTo(dump(), [deployment('new', reader())]).safe).toBe(true);
+  });
+
+  test('the chart may keep its guard, and may not drop it', () => {
+    expect(trySynth(prod(dump(), excepting([EXCEPTION]))).error).toBeUndefined();
+    expect(trySynth(prod(dump(), () => {})).error?.message).toContain('nothing would hold');
+  });
+});
+
+test('an upgrade preview moves the pin of the guard too', () => {
+  const objects = [...shop, deployment('prober', HOST_PROBE)];
+  const { manifests } = synth(prod(objects, excepting([EXCEPTION]), { kubeVersion: 'v1.33' }));
+  const live = [...withApplied(objects, manifests), ...manifests.filter(({ kind }) => kind !== 'Namespace')];
+  const { change } = reportOn(live, { kubeVersion: 'v1.33', upgradeTo: 'v1.34' });
+  expect(namesOf(change?.newlyRejected ?? [])).toEqual(['Deployment prober']);
 });

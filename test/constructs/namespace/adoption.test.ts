@@ -1,9 +1,10 @@
-import { type AdoptOptions, type ClusterSecurity, NamespaceSecurity } from '../../../constructs';
+import { type AdoptOptions, ClusterSecurity, NamespaceSecurity } from '../../../constructs';
 import {
   admissionConfiguration,
   afterApply,
   BASELINE,
   deployment,
+  dumpOf,
   HOST_PROBE,
   namespace,
   PRIVILEGED,
@@ -214,4 +215,14 @@ describe('selection', () => {
     );
     expect(manifests.map(enforced)).toEqual(['baseline:v1.34']);
   });
+});
+
+test("one chart's `observe` does not take back what another enforces", () => {
+  const adopt = (chart: any) => chart.adoptNamespaces({ matching: '*' });
+  const objects = [namespace(), deployment('web')];
+  const snapshot = dumpOf(withApplied(objects, synth(prod(objects, adopt)).manifests));
+  const { manifests } = synth((app) =>
+    adopt(new ClusterSecurity(app, 'other', { snapshot, kubeVersion: 'v1.34', stage: 'observe' })),
+  );
+  expect(manifests[0].metadata.labels).toMatchObject(pss({ enforce: 'restricted' }));
 });

@@ -114,7 +114,7 @@ export function exceptionsEntry(exceptions: ExceptionsReport): Entry {
     return usedBy.length === 0 ? { tone: 'warn', text: 'Unused' } : undefined;
   };
   return {
-    badge: exceptions.isEnforced ? undefined : { tone: 'bad', text: 'Not enforced' },
+    badge: exceptions.isEnforced !== false ? undefined : { tone: 'bad', text: 'Not enforced' },
     note: describeExceptions(exceptions),
     children: exceptions.entries.map((entry) => ({ title: describeException(entry), badge: badgeOf(entry) })),
   };

@@ -29,7 +29,7 @@ export function addExceptions(page: Page, { namespaces }: Report): void {
   const excepted = namespaces.flatMap(({ name, exceptions }) => (exceptions ? [{ name, exceptions }] : []));
   if (excepted.length > 0) page.heading(`With exceptions (${excepted.length})`, 'green');
   for (const { name, exceptions } of excepted) {
-    page.line(`${name}: ${describeExceptions(exceptions)}`, 2, exceptions.isEnforced ? 'bold' : 'red');
+    page.line(`${name}: ${describeExceptions(exceptions)}`, 2, exceptions.isEnforced === false ? 'red' : 'bold');
     for (const entry of exceptions.entries)
       page.line(describeException(entry), 4, entry.isExpired || entry.usedBy.length === 0 ? 'yellow' : undefined);
   }

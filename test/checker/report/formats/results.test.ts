@@ -88,7 +88,9 @@ test('an excepted workload is shown and does not fail, unless nothing enforces t
   expect(told(report)).toContain('skip: Deployment shop/agent is excepted from restricted:v1.34');
   expect(junitStates(render('junit', [report]))).toEqual({ shop: 'passed' });
   expect(sarifRun(render('sarif', [report])).results.map(({ level }) => level)).toEqual(['note', 'note']);
-  expect(junitStates(render('junit', [reportOn(withApplied(objects, manifests))]))).toEqual({ shop: 'failure' });
+  expect(junitStates(render('junit', [reportOn([...withApplied(objects, manifests), manifests[0]])]))).toEqual({
+    shop: 'failure',
+  });
 });
 
 test('each machine format fails exactly when the exit code does', () => {
