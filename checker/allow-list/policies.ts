@@ -222,7 +222,16 @@ const amounts = map(textOrNumber);
 
 const limitRange = objectOf(policyMetadata, {
   spec: record({
-    limits: list(record({ type: text, default: amounts, defaultRequest: amounts, max: amounts, min: amounts })),
+    limits: list(
+      record({
+        type: text,
+        default: amounts,
+        defaultRequest: amounts,
+        max: amounts,
+        min: amounts,
+        maxLimitRequestRatio: amounts,
+      }),
+    ),
   }),
 });
 

@@ -49,7 +49,7 @@ function refuseFalseIndents(text: string, values: unknown[]): void {
 /** Two documents with no `---` between them parse as one, in which the second overwrites the first. */
 function refuseJoinedDocuments(text: string): void {
   const seen = new Set<string>();
-  for (const { 1: key, index } of text.matchAll(/^(?:---\s|(apiVersion|kind|items):\s)/gm)) {
+  for (const { 1: key, index } of text.matchAll(/^(?:---\s|(apiVersion|items):\s)/gm)) {
     if (key === undefined) seen.clear();
     else if (seen.has(key)) throw new SyntaxFault(`a second "${key}". Put a line "---" between two documents`, index);
     else seen.add(key);

@@ -308,7 +308,7 @@ describe('a current cluster', () => {
       resources: [
         { apiGroup: 'example.com', resource: 'fleets' },
         { apiGroup: '', resource: 'configmaps', resourceNames: ['limits'] },
-        { apiGroup: '', resource: 'limitranges' },
+        { apiGroup: '', resource: 'resourcequotas' },
       ],
     };
 
@@ -344,7 +344,7 @@ describe('a current cluster', () => {
           spec: { image: 'server', replicas: 1 },
         },
         ...paramPolicy('named', 'ConfigMap', { name: 'limits', namespace: 'shop' }),
-        ...paramPolicy('selected', 'LimitRange', {
+        ...paramPolicy('selected', 'ResourceQuota', {
           selector: { matchLabels: { tier: 'web' }, matchExpressions: expressions },
         }),
         ...paramPolicy('secret', 'Secret', { name: 'limits', namespace: 'shop' }),
@@ -357,10 +357,10 @@ describe('a current cluster', () => {
       expect([snapshot.unread, snapshot.gaps]).toEqual([['Secret'], []]);
       expect(resourcesIn(urls)).toEqual(allowed);
       expect(requests.filter(({ method, url }) => method !== 'GET' || /secret/i.test(url))).toEqual([]);
-      const narrowed = urls.filter((url) => /configmaps|limitranges|services/.test(url));
+      const narrowed = urls.filter((url) => /configmaps|resourcequotas|services/.test(url));
       expect(narrowed.map((url) => decodeURIComponent(url.replaceAll('+', ' '))).sort()).toEqual([
-        '/api/v1/limitranges?labelSelector=tier in (web),a notin (x,y),!b&limit=500',
         '/api/v1/namespaces/shop/configmaps?fieldSelector=metadata.name=limits&limit=500',
+        '/api/v1/resourcequotas?labelSelector=tier in (web),a notin (x,y),!b&limit=500',
         '/api/v1/services?labelSelector=app in (kubewarden-policy-server-main)&limit=500',
         '/api/v1/services?labelSelector=app.kubernetes.io/instance in (policy-server-main)&limit=500',
       ]);

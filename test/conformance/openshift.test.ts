@@ -54,7 +54,7 @@ test.each(syncerCases)('namespace $id is synced as OpenShift syncs it', (given) 
     const usable = Object.keys(given.usableSccs).map((each) => [each, [...syncerSccs(cluster, name, each)].sort()]);
     expect({ controlled, labels, minimal, target: readinessTarget(cluster, namespace) }).toEqual({
       controlled: given.controlled,
-      labels: given.labelsAfter ?? {},
+      labels: { ...given.labelsAfter, 'kubernetes.io/metadata.name': name },
       minimal: given.annotationAfter,
       target: { level: given.readinessTarget },
     });
